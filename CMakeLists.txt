@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(limn VERSION 0.1.0 DESCRIPTION "Headless batch renderer" LANGUAGES C CXX)
+
+option(LIMN_TESTS "Build the tests" ON)
+option(LIMN_WERROR "Treat warnings as errors" OFF)
+option(LIMN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LIMN_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -fno-trapping-math $<$<BOOL:${LIMN_WERROR}>:-Werror>)
+# GCC 12 sees overlapping copies in ordinary string concatenation (its bug 105651).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(LIMN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(LIMN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+include(cmake/dependencies.cmake)
+add_subdirectory(src)

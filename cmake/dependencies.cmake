@@ -1,0 +1,34 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(meshoptimizer REQUIRED)
+foreach(package IN ITEMS freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb tinygltf)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+
+# Only GLU's tessellator is used. The static library brings it without desktop GL.
+find_library(GLU_LIBRARY libGLU.a REQUIRED)
+# Its shared library takes milliseconds to load, in every run.
+find_library(DRACO_LIBRARY libdraco.a REQUIRED)
+find_file(LIMN_DEFAULT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
+
+# Assimp is opened at run time, by the name of the version whose headers are used.
+pkg_check_modules(assimp REQUIRED assimp)
+string(REGEX MATCH "^[0-9]+" assimp_major ${assimp_VERSION})
+
+find_program(GLAD glad PATHS /usr/bin NO_DEFAULT_PATH)
+find_program(GLAD glad REQUIRED)
+set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(
+  OUTPUT ${glad_dir}/src/egl.c ${glad_dir}/src/gles2.c
+  COMMAND ${GLAD} --reproducible --quiet --out-path ${glad_dir} --api egl=1.5,gles2=3.2 --extensions
+          EGL_EXT_device_base,EGL_EXT_device_persistent_id,EGL_EXT_platform_base,EGL_EXT_platform_device,EGL_KHR_no_config_context,EGL_MESA_platform_surfaceless,GL_EXT_clip_control
+          c --loader
+  COMMENT "Generating the GL loader")
+add_library(glad STATIC ${glad_dir}/src/egl.c ${glad_dir}/src/gles2.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
+target_compile_options(glad PRIVATE -w)
+target_link_libraries(glad PUBLIC ${CMAKE_DL_LIBS})

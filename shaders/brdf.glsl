@@ -1,0 +1,188 @@
+// glTF's metallic-roughness model with multiple scattering, and its layers. Every pass that lights uses this.
+
+#include "lobes.glsl"
+#ifdef IRIDESCENCE
+#include "iridescence.glsl"
+#endif
+
+// By NoV and roughness: the factors of F0 and F90 in GGX's albedo, the albedo of sheen, and how far the lobe's mean
+// lies from the normal towards the mirror direction.
+uniform sampler2D u_brdfTable;
+
+vec4 readBrdfTable(float NoV, float roughness) {
+  const float side = float(BRDF_TABLE_SIDE);
+  return textureLod(u_brdfTable, (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) / side, 0.0);
+}
+
+struct Lobe {
+  vec3 normal;
+  float NoV;
+  float roughness;
+  vec3 f0;
+  vec3 f90;
+  vec3 albedo;
+  vec3 direction;  // where most of its light comes from
+};
+
+// All that does not depend on the light.
+struct Brdf {
+  vec3 view;
+  vec3 diffuse;
+  vec3 transmitted;
+  Lobe base;
+  Lobe coat;
+  float underCoat;
+  vec3 sheen;
+  float sheenAlpha;
+  float sheenAlbedo;
+  float anisotropy;
+  vec3 grain;
+};
+
+// A pixel sees a spread of normals, which blurs reflections as roughness does (Kaplanyan 2016).
+float filteredRoughness(float roughness, float normalSpread) {
+  return sqrt(sqrt(min(squared(roughness * roughness) + min(0.08 * normalSpread, 0.1), 1.0)));
+}
+
+Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec2 table) {
+  Lobe lobe;
+  // A shading normal may face away from the camera. Bend it until it does not.
+  lobe.normal = normalize(normal + view * max(0.02 - dot(normal, view), 0.0));
+  lobe.NoV = clamp(dot(lobe.normal, view), 1e-3, 1.0);
+  lobe.roughness = roughness;
+  vec4 entry = readBrdfTable(lobe.NoV, roughness);
+  lobe.direction = normalize(mix(lobe.normal, reflect(-view, lobe.normal), entry.w));
+  table = entry.xy;
+  return lobe;
+}
+
+// What light gains by bouncing between microfacets (Fdez-Agüera 2019).
+vec3 scatteringGain(vec3 f0, vec3 f90, vec2 table) { return 1.0 / (1.0 - mix(f0, f90, 1.0 / 21.0) * (1.0 - table.x - table.y)); }
+
+void mixDielectricAndMetal(inout Brdf brdf, Surface s, vec2 table) {
+#ifdef SPECULAR_GLOSSINESS
+  vec3 f0 = min(s.specularColor, 1.0);
+#else
+  vec3 f0 = min(squared((u_ior - 1.0) / (u_ior + 1.0)) * s.specularColor, 1.0) * s.specular;
+#endif
+  vec3 f90 = vec3(s.specular);
+  vec3 metalF0 = min(s.color, 1.0);
+  vec3 metalF90 = vec3(1.0);
+#ifdef IRIDESCENCE
+  float film = s.iridescence * smoothstep(0.0, 10.0, s.iridescenceThickness);
+  vec3 overDielectric = F_Film(brdf.base.NoV, u_iridescenceIor, s.iridescenceThickness, f0);
+  vec3 overMetal = F_Film(brdf.base.NoV, u_iridescenceIor, s.iridescenceThickness, metalF0);
+  f0 = mix(f0, overDielectric, film);
+  f90 = mix(f90, overDielectric, film);
+  metalF0 = mix(metalF0, overMetal, film);
+  metalF90 = mix(metalF90, overMetal, film);
+#endif
+  vec3 gain = scatteringGain(f0, f90, table);
+  vec3 metalGain = scatteringGain(metalF0, metalF90, table);
+  brdf.base.f0 = mix(f0 * gain, metalF0 * metalGain, s.metallic);
+  brdf.base.f90 = mix(f90 * gain, metalF90 * metalGain, s.metallic);
+  brdf.diffuse = s.color * (1.0 - s.metallic) * (1.0 - largest((f0 * table.x + f90 * table.y) * gain));
+}
+
+Brdf makeBrdf(Surface s, float normalSpread) {
+  Brdf brdf;
+  vec2 table;
+  brdf.view = s.view;
+  brdf.underCoat = 1.0;
+#if defined(PHONG) || defined(LAMBERT)
+  brdf.base = makeLobe(s.normal, s.view, sqrt(sqrt(2.0 / (u_shininess + 2.0))), table);
+  brdf.base.normal = s.normal;
+  brdf.base.albedo = brdf.base.f0 = s.specularColor * s.specular;
+  brdf.diffuse = s.color;
+#else
+  brdf.base = makeLobe(s.normal, s.view, filteredRoughness(s.roughness, normalSpread), table);
+  mixDielectricAndMetal(brdf, s, table);
+  brdf.base.albedo = brdf.base.f0 * table.x + brdf.base.f90 * table.y;
+#endif
+#ifdef TRANSMISSION
+  brdf.transmitted = brdf.diffuse * saturate(s.transmission);
+  brdf.diffuse -= brdf.transmitted;
+#endif
+#ifdef ANISOTROPY
+  brdf.anisotropy = saturate(s.anisotropy);
+  brdf.grain = s.anisotropyDirection;
+#endif
+#ifdef SHEEN
+  brdf.sheen = s.sheenColor;
+  brdf.sheenAlpha = sheenAlpha(saturate(s.sheenRoughness));
+  brdf.sheenAlbedo = readBrdfTable(brdf.base.NoV, saturate(s.sheenRoughness)).z;
+#endif
+#ifdef CLEARCOAT
+  brdf.coat = makeLobe(s.clearcoatNormal, s.view, filteredRoughness(saturate(s.clearcoatRoughness), normalSpread), table);
+  brdf.coat.f90 = vec3(saturate(s.clearcoat));
+  brdf.coat.f0 = 0.04 * brdf.coat.f90;
+  brdf.coat.albedo = brdf.coat.f0 * table.x + brdf.coat.f90 * table.y;
+  brdf.underCoat = 1.0 - brdf.coat.albedo.r;
+#endif
+  return brdf;
+}
+
+// Puts sheen and then the coat over the base. Each takes its share of the light from what is below.
+vec3 layered(Brdf brdf, vec3 base, vec3 onSheen, vec3 coat) {
+#ifdef SHEEN
+  base = base * saturate(1.0 - largest(brdf.sheen) * brdf.sheenAlbedo) + brdf.sheen * onSheen;
+#endif
+  return base * brdf.underCoat + coat;
+}
+
+// The floor keeps the highlight of a point light on a mirror finite, and a light's size widens it.
+float widenedAlpha(float roughness, float lightRadius) { return min(length(vec2(max(roughness * roughness, 0.002), 0.5 * lightRadius)), 1.0); }
+
+float anisotropicAlpha(Brdf brdf, float a) { return mix(a, 1.0, squared(brdf.anisotropy)); }
+
+vec3 fresnel(Lobe lobe, vec3 view, vec3 halfway) { return mix(lobe.f0, lobe.f90, schlickWeight(saturate(dot(view, halfway)))); }
+
+// D V NoL of one lobe.
+float microfacets(Lobe lobe, vec3 light, vec3 halfway, float lightRadius) {
+  float a = widenedAlpha(lobe.roughness, lightRadius);
+  float NoL = saturate(dot(lobe.normal, light));
+  return D_GGX(saturate(dot(lobe.normal, halfway)), a) * V_Smith(lobe.NoV, NoL, a) * NoL;
+}
+
+float stretchedMicrofacets(Brdf brdf, vec3 light, vec3 halfway, float lightRadius) {
+  float a = widenedAlpha(brdf.base.roughness, lightRadius);
+  vec3 alphas = vec3(anisotropicAlpha(brdf, a), a, 1.0);
+  mat3 axes = mat3(brdf.grain, cross(brdf.base.normal, brdf.grain), brdf.base.normal);
+  vec3 h = halfway * axes / alphas;
+  float NoL = saturate(dot(brdf.base.normal, light));
+  float shadowing = NoL * length(brdf.view * axes * alphas) + brdf.base.NoV * length(light * axes * alphas);
+  return 0.5 * NoL / max(PI * alphas.x * alphas.y * squared(dot(h, h)) * shadowing, 1e-12);
+}
+
+// The radiance that reaches the camera for an illuminance of 1 from `light`, whose angular radius is `lightRadius`.
+vec3 reflected(Brdf brdf, vec3 light, float lightRadius) {
+  vec3 halfway = unit(light + brdf.view);
+  float cosine = dot(brdf.base.normal, light);
+  float NoL = saturate(cosine);
+  float NoH = saturate(dot(brdf.base.normal, halfway));
+#ifdef TRANSLUCENT
+  vec3 base = brdf.diffuse / PI * mix(NoL, saturate(-cosine), u_translucency);
+#else
+  vec3 base = brdf.diffuse / PI * NoL;
+#endif
+#if defined(PHONG)
+  base += brdf.base.f0 * (u_shininess + 8.0) / (8.0 * PI) * pow(max(NoH, 1e-4), u_shininess) * NoL;
+#elif defined(ANISOTROPY)
+  base += fresnel(brdf.base, brdf.view, halfway) * stretchedMicrofacets(brdf, light, halfway, lightRadius);
+#elif !defined(LAMBERT)
+  base += fresnel(brdf.base, brdf.view, halfway) * microfacets(brdf.base, light, halfway, lightRadius);
+#endif
+#ifdef TRANSMISSION
+  vec3 mirrored = reflect(light, brdf.base.normal);  // a light behind glass shows as if reflected from the front
+  base += brdf.transmitted * microfacets(brdf.base, mirrored, unit(mirrored + brdf.view), lightRadius);
+#endif
+  vec3 onSheen = vec3(0.0);
+  vec3 coat = vec3(0.0);
+#ifdef SHEEN
+  onSheen += D_Charlie(NoH, brdf.sheenAlpha) * V_Charlie(brdf.base.NoV, NoL, brdf.sheenAlpha) * NoL;
+#endif
+#ifdef CLEARCOAT
+  coat = fresnel(brdf.coat, brdf.view, halfway) * microfacets(brdf.coat, light, halfway, lightRadius);
+#endif
+  return layered(brdf, base, onSheen, coat);
+}

@@ -1,0 +1,150 @@
+// Finds the point that a pixel's ray meets on a known face. Gradients come from the face, not from neighbouring pixels.
+
+#include "fragment_list.glsl"
+#include "point.glsl"
+#include "vertex.glsl"
+
+// Each times (x, y, 1) in pixels. A direction has a length of one along the view axis.
+uniform mat3 u_rayOrigins;
+uniform mat3 u_rayDirections;
+uniform float u_footprint;  // the share of a pixel that one fragment stands for; for a surfel, its width
+
+struct Hit {
+  uint draw;
+  uint base;
+  uvec3 indices;
+  Placed placed;
+  vec3 weights;
+  vec3 dx;  // of the weights
+  vec3 dy;
+  vec3 direction;
+  mat2x3 edges;    // from the first corner, divided by `size`
+  mat2x3 inverse;  // dot products with these give the second and third weight, times `size`
+  float size;
+  vec3 normal;
+};
+
+#define MIX_CORNERS(weights, member) (a.member * weights.x + b.member * weights.y + c.member * weights.z)
+
+vec3 allWeights(vec2 last, float sum) { return vec3(sum - last.x - last.y, last); }
+
+Hit intersect(Listed listed) {
+  vec2 pixel = listed.pixel;
+  uint draw = listed.draw;
+  uint base = listed.base;
+  Hit hit;
+  hit.draw = draw;
+  hit.base = base;
+  hit.indices = texelFetch(u_faces, int(listed.face)).xyz;
+  hit.placed = readPlaced(u_instances, int(draw));
+  vec3 origin = u_rayOrigins * vec3(pixel, 1.0);
+  hit.direction = u_rayDirections * vec3(pixel, 1.0);
+
+  vec3 first = readCorner(base, hit.indices.x).position;
+  vec3 start = hit.placed.linear * first + hit.placed.origin - origin;
+  vec3 edge1 = hit.placed.linear * (readCorner(base, hit.indices.y).position - first);
+  vec3 edge2 = hit.placed.linear * (readCorner(base, hit.indices.z).position - first);
+  hit.size = max(largest(abs(edge1) + abs(edge2)), 1e-30);  // keeps fourth powers of lengths in range
+  hit.edges = mat2x3(edge1, edge2) / hit.size;
+#ifdef THIN
+  // A line or a point: the nearest place to the ray.
+  vec3 across = cross(hit.direction, hit.edges[0]);
+  float along = saturate(dot(cross(start, hit.direction), across) / (max(dot(across, across), 1e-20) * hit.size));
+  hit.weights = vec3(1.0 - along, along, 0.0);
+  hit.dx = hit.dy = vec3(0.0);
+  hit.inverse = mat2x3(0.0);
+  hit.normal = -normalize(hit.direction);
+#else
+  vec3 area = cross(hit.edges[0], hit.edges[1]);
+  hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) / max(dot(area, area), 1e-30);
+  hit.normal = unit(area);
+  mat2x3 toWeights = hit.inverse / hit.size;
+#ifdef SURFELS
+  // The list gives the weights themselves, and the side to look at.
+  hit.direction = listed.fromBehind ? hit.normal : -hit.normal;
+  hit.weights = allWeights(pixel * 4.0 / 65535.0, 1.0);
+  vec3 right = unit(hit.edges[0]);
+  hit.dx = allWeights(right * toWeights, 0.0) * u_footprint;
+  hit.dy = allWeights(cross(hit.normal, right) * toWeights, 0.0) * u_footprint;
+#else
+  float slope = 1.0 / awayFromZero(dot(hit.direction, hit.normal), 1e-6);
+  float depth = dot(start, hit.normal) * slope;
+  // A pixel's centre may lie outside a face that covers only some of its samples. Go a little way past the edge.
+  hit.weights = max(allWeights((hit.direction * depth - start) * toWeights, 1.0), -0.25);
+  hit.weights /= hit.weights.x + hit.weights.y + hit.weights.z;
+  vec3 right = u_rayOrigins[0] + u_rayDirections[0] * depth;
+  vec3 down = u_rayOrigins[1] + u_rayDirections[1] * depth;
+  hit.dx = allWeights((right - hit.direction * dot(right, hit.normal) * slope) * toWeights, 0.0) * u_footprint;
+  hit.dy = allWeights((down - hit.direction * dot(down, hit.normal) * slope) * toWeights, 0.0) * u_footprint;
+#endif
+#endif
+  return hit;
+}
+
+// Hanika 2021, "Hacking the shadow terminator": lifts the point over the tangent plane of each corner.
+vec3 liftOver(vec3 offset, vec3 normal) { return -min(dot(offset, normal), 0.0) * normal; }
+
+Point describe(Hit hit, vec3 weights) {
+  Corner a = readCorner(hit.base, hit.indices.x);
+  Corner b = readCorner(hit.base, hit.indices.y);
+  Corner c = readCorner(hit.base, hit.indices.z);
+  Point point;
+  vec3 offset = hit.edges * weights.yz * hit.size;
+  point.local = MIX_CORNERS(weights, position);
+  point.position = hit.placed.linear * a.position + hit.placed.origin + offset;
+  point.view = -normalize(hit.direction);
+  point.color = max(MIX_CORNERS(weights, color), 0.0) * hit.placed.tint;
+  for (int set = 0; set < UV_SETS; ++set) {
+    point.uv[set] = Uv(MIX_CORNERS(weights, uv[set]), MIX_CORNERS(hit.dx, uv[set]), MIX_CORNERS(hit.dy, uv[set]));
+  }
+
+  point.scale = length(hit.placed.linear[0]) / 3.0 + length(hit.placed.linear[1]) / 3.0 + length(hit.placed.linear[2]) / 3.0;
+  mat3 m = hit.placed.linear / point.scale;
+  mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+  float mirror = dot(cofactors[0], m[0]) < 0.0 ? -1.0 : 1.0;
+  float side = dot(hit.normal, hit.direction) < 0.0 ? 1.0 : -1.0;
+  point.faceNormal = point.normal = hit.normal * side;
+  point.rounding = vec3(0.0);
+  point.normalSpread = 0.0;
+#ifdef THIN
+  side = mirror * sign(dot(cofactors * a.normal, point.view) * mirror + 1e-9);
+#endif
+#ifdef SMOOTH
+  // The cofactors turn normals over under a mirror, and so does the winding that `side` is measured from.
+  mat3 normals = mat3(unit(cofactors * a.normal), unit(cofactors * b.normal), unit(cofactors * c.normal)) * side;
+  point.normal = unit(normals * weights + point.faceNormal * 1e-5);
+  point.normalSpread = dot(normals * hit.dx, normals * hit.dx) + dot(normals * hit.dy, normals * hit.dy);
+  point.rounding = mat3(liftOver(offset, normals[0]), liftOver(offset - hit.edges[0] * hit.size, normals[1]),
+                        liftOver(offset - hit.edges[1] * hit.size, normals[2])) * weights * 0.5;
+#endif
+
+  mat2 uvEdges = mat2(b.uv[TANGENT_UV] - a.uv[TANGENT_UV], c.uv[TANGENT_UV] - a.uv[TANGENT_UV]);
+  point.uvGradient = hit.inverse * transpose(uvEdges) * (point.scale / hit.size);
+  float seenFromFront = side * mirror;
+#ifdef TANGENTS
+  vec3 alongU = m * MIX_CORNERS(weights, tangent).xyz;
+  float handedness = a.tangent.w * mirror * seenFromFront;
+#else
+  float uvArea = determinant(uvEdges) < 0.0 ? -1.0 : 1.0;
+  vec3 alongU = unit(hit.edges * vec2(uvEdges[1].y, -uvEdges[0].y)) * uvArea + hit.edges[0] * 1e-5;
+  float handedness = -uvArea * side;
+#endif
+  // On a back face all three axes turn over, as glTF asks.
+  point.tangent = unit(alongU - point.normal * dot(alongU, point.normal)) * seenFromFront;
+  point.bitangent = cross(point.normal, point.tangent) * handedness;
+  return point;
+}
+
+#ifdef TWIN
+// The same instances at another moment.
+uniform usamplerBuffer u_twins;
+
+vec3 twinPosition(Hit hit) {
+  uint base = texelFetch(u_twins, 4 * int(hit.draw) + 3).w;
+  Corner a = readCorner(base, hit.indices.x);
+  Corner b = readCorner(base, hit.indices.y);
+  Corner c = readCorner(base, hit.indices.z);
+  Placed placed = readPlaced(u_twins, int(hit.draw));
+  return placed.linear * MIX_CORNERS(hit.weights, position) + placed.origin;
+}
+#endif

@@ -1,0 +1,43 @@
+# One library for each folder. scripts/check_layers.py holds the includes to the same order.
+function(limn_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  add_library(limn_${folder} STATIC ${sources})
+  target_include_directories(limn_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(limn_${folder} PUBLIC ${ARGN})
+endfunction()
+
+limn_library(base fmt::fmt glm::glm PkgConfig::libxxhash Threads::Threads)
+limn_library(image limn_base PkgConfig::freetype2 PkgConfig::libdeflate PkgConfig::libisal PkgConfig::libturbojpeg
+             PkgConfig::libwebp PkgConfig::OpenEXR PkgConfig::spng PkgConfig::stb)
+limn_library(gl limn_base glad)
+limn_library(scene limn_image)
+limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
+# Draco holds a copy of another version of tinygltf, so the real one must be linked before it.
+limn_library(load limn_geometry nlohmann_json::nlohmann_json PkgConfig::tinygltf ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})
+limn_library(render limn_gl limn_scene)
+limn_library(output limn_scene nlohmann_json::nlohmann_json)
+limn_library(batch limn_load limn_output limn_render)
+limn_library(cli limn_batch CLI11::CLI11)
+
+add_executable(limn cli/main.cpp)
+target_link_libraries(limn PRIVATE limn_cli)
+
+# What never changes is made at build time: the shaders' text and the BRDF's table.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+add_custom_command(
+  OUTPUT ${generated}/shaders.inc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=${generated}/shaders.inc -P
+          ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${shaders})
+add_executable(make_brdf_table render/brdf_table_main.cpp)
+target_link_libraries(make_brdf_table PRIVATE limn_base)
+add_custom_command(OUTPUT ${generated}/brdf_table.inc COMMAND make_brdf_table ${generated}/brdf_table.inc DEPENDS make_brdf_table)
+target_sources(limn_render PRIVATE ${generated}/shaders.inc ${generated}/brdf_table.inc)
+target_include_directories(limn_render PRIVATE ${generated})
+
+target_compile_definitions(limn_base PUBLIC LIMN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(limn_image PRIVATE LIMN_DEFAULT_FONT="${LIMN_DEFAULT_FONT}")
+target_compile_definitions(limn_load PRIVATE LIMN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")

@@ -1,0 +1,109 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/text.h"
+
+namespace limn {
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+Bytes read_file(const Path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) bad_input("{}: {}", path.string(), std::strerror(errno));
+  if (!S_ISREG(status.st_mode)) bad_input("{}: not a regular file", path.string());
+  Bytes bytes(status.st_size);
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(reinterpret_cast<char*>(bytes.data()), status.st_size)) {
+    bad_input("{}: cannot read: {}", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+uint64_t hash_file(const Path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return 0;
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> chunk(size_t{1} << 18);
+  Hash hash;
+  while (file.read(chunk.data(), std::streamsize(chunk.size())).gcount() > 0) hash.add_bytes(chunk.data(), file.gcount());
+  return hash.value();
+}
+
+bool write_all(int descriptor, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0) return false;  // only a signal that ends the run interrupts a write
+    bytes = bytes.subspan(written);
+  }
+  return true;
+}
+
+AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
+  std::error_code error;
+  if (std::filesystem::is_symlink(path_, error)) path_ = std::filesystem::weakly_canonical(path_, error);
+  if (std::filesystem::exists(path_, error) && !std::filesystem::is_regular_file(path_, error)) {
+    fail(Status::Output, "cannot write {}: it exists and is not a regular file", path_.string());
+  }
+  const Path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+  std::filesystem::create_directories(folder, error);
+  if (error) fail(Status::Output, "cannot create the folder {}: {}", folder.string(), error.message());
+
+  std::random_device random;  // process ids repeat between containers that share a folder
+  temporary_ = folder / fmt::format(".limn-{:08x}{:08x}", random(), random());
+  // A file with no name leaves nothing behind if we are killed. Network file systems lack them.
+  descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor_ >= 0 && access(draft().c_str(), F_OK) == 0) return;
+  if (descriptor_ >= 0) close(descriptor_);
+  descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) fail_with_errno();
+  named_ = true;
+}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (named_) unlink(temporary_.c_str());
+}
+
+Path AtomicFile::draft() const { return named_ ? temporary_ : Path(fmt::format("/proc/self/fd/{}", descriptor_)); }
+
+void AtomicFile::write(ByteView bytes) {
+  if (!write_all(descriptor_, bytes)) fail_with_errno();
+}
+
+void AtomicFile::commit() {
+  if (!named_) {
+    if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
+    if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno();
+    named_ = true;
+  }
+  const int closed = close(descriptor_);  // where a network file system reports a full disk
+  descriptor_ = -1;
+  if (closed != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) fail_with_errno();
+  named_ = false;
+}
+
+void AtomicFile::fail_with_errno() const {
+  fail(Status::Output, "cannot write {}: {}", path_.string(), std::strerror(errno));
+}
+
+void write_file(const Path& path, ByteView bytes) {
+  if (path == "-") {
+    if (!write_all(STDOUT_FILENO, bytes)) fail(Status::Output, "cannot write to standard output: {}", strerror(errno));
+    return;
+  }
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace limn

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace limn {
+
+using Path = std::filesystem::path;
+using Bytes = std::vector<uint8_t>;
+using ByteView = std::span<const uint8_t>;
+
+inline std::string_view as_text(ByteView bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+inline ByteView as_bytes(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
+
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+/// Reads a regular file whole. Anything else, such as a pipe or a device, is bad input.
+Bytes read_file(const Path& path);
+
+/// Of the contents, or 0 for a file that cannot be read.
+uint64_t hash_file(const Path& path);
+
+/// Writes all of `bytes`, or returns false with errno set.
+bool write_all(int descriptor, ByteView bytes);
+
+/// A file that appears under its name whole or not at all. Missing folders are created.
+class AtomicFile {
+ public:
+  explicit AtomicFile(Path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(ByteView bytes);
+  /// A name through which a child process can write the file. It must inherit `descriptor()`.
+  [[nodiscard]] Path draft() const;
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  void commit();
+
+ private:
+  [[noreturn]] void fail_with_errno() const;
+
+  Path path_;
+  Path temporary_;
+  bool named_ = false;
+  int descriptor_ = -1;
+};
+
+/// Writes a file atomically, or to standard output if `path` is "-".
+void write_file(const Path& path, ByteView bytes);
+
+}  // namespace limn

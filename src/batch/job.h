@@ -1,0 +1,78 @@
+#pragma once
+
+#include "load/scene_file/scene_file.h"
+#include "output/comparisons.h"
+
+namespace limn {
+
+/// One input, and all that is asked of it.
+struct Job {
+  std::string input;
+  std::string name;  // for {name}
+  std::string id;    // as JSON, from a line of a job list; it is only handed back
+  size_t index = 0;  // in the whole run, over all shards
+  bool alone = true;  // no other job shares its outputs
+  std::string problem;  // why the job could not even be read
+
+  std::string stage;
+  std::vector<std::string> outputs;
+  std::vector<Override> overrides;
+  std::vector<std::string> variants;
+  std::vector<std::string> sizes;  // as JSON
+  std::string frames;
+  std::string device = "auto";
+  std::vector<std::string> asset_roots;
+  bool allow_missing = false;
+  bool strict = false;
+  int sheet_columns = 0;
+  bool sheet_labels = false;
+
+  bool dry_run = false;
+  bool resume = false;
+  bool join = false;
+  int shard = 0;
+  int shards = 0;            // 0 without --shard
+  bool splits_shots = true;  // false where whole jobs are dealt out to the shards
+  double timeout = 0;
+  double memory_limit = 0;
+
+  std::string reference;
+  std::string diff;
+  bool update = false;
+  CompareOptions compare;
+};
+
+/// One picture's part of a file that gathers many.
+struct Piece {
+  size_t output = 0;  // among the job's
+  std::string argument;
+  std::string path;
+  bool is_video = false;
+  uint64_t recipe = 0;  // of the whole file
+  std::string text;
+  ivec2 size{0};
+  double fps = 0;
+  int quality = 0;
+  int compression = 0;
+  Bytes bytes;
+};
+
+/// A worker's answer to one task: to plan a job, or to make one of its shots.
+struct Outcome {
+  Status status = Status::Done;
+  std::string error;
+  size_t shots = 0;  // for a plan
+  Warnings warnings;
+  std::vector<std::string> written;
+  std::vector<std::string> skipped;
+  std::vector<Piece> pieces;
+  std::vector<Comparison> comparisons;
+  std::map<std::string, double> seconds;
+  std::string device;
+  bool shows_nothing = false;
+};
+
+/// Runs `work`, and turns any failure into the outcome's status and error, which names the input.
+void record_failure(const Job& job, Outcome& outcome, const std::function<void()>& work);
+
+}  // namespace limn

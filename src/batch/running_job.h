@@ -1,0 +1,68 @@
+#pragma once
+
+#include <list>
+
+#include "batch/gathering.h"
+
+namespace limn {
+
+/// What a job came to.
+struct JobResult {
+  Job job;
+  Outcome outcome;  // all its tasks' together
+  double seconds = 0;
+  size_t written = 0;  // the outcome lists files only if the run asks for that
+  size_t skipped = 0;
+  bool is_shared_file = false;  // stands for a file that several jobs made, and not for a job
+};
+
+/// The files that gather pieces from several jobs, by path.
+using SharedGatherings = std::map<std::string, Gathering>;
+
+/// The supervisor's account of one job: which shots are out, and their outcomes put back in order.
+class RunningJob {
+ public:
+  RunningJob(Job job, SharedGatherings& shared, bool lists_files);
+
+  [[nodiscard]] const Job& job() const { return result_.job; }
+  [[nodiscard]] bool failed() const { return result_.outcome.status != Status::Done; }
+  [[nodiscard]] bool is_planned() const { return planned_; }
+  [[nodiscard]] bool is_over() const { return failed() || (planned_ && done_ == shots_); }
+  [[nodiscard]] size_t shots() const { return shots_; }
+  [[nodiscard]] size_t done() const { return done_; }
+  [[nodiscard]] double age() const;
+
+  /// The next shot to hand out, unless more than `window` would then wait for an earlier one.
+  std::optional<size_t> take_shot(size_t window);
+  [[nodiscard]] size_t shots_left() const { return failed() ? 0 : shots_ - handed_out_; }
+
+  void accept(size_t shot, Outcome outcome);
+  void fail_with(Status status, const std::string& message);
+  /// For a job that will be run again: its result is not to be reported.
+  void abandon() { abandoned_ = true; }
+  [[nodiscard]] bool is_abandoned() const { return abandoned_; }
+  /// Completes the job's own gathered files.
+  JobResult finish();
+
+ private:
+  void absorb(Outcome outcome);
+  void gather(Piece piece);
+  void complete(std::list<Gathering>::iterator gathering);
+  void note(std::vector<std::string>& list, const std::string& path);
+
+  JobResult result_;
+  SharedGatherings& shared_;
+  bool lists_files_;
+  double started_;
+  bool planned_ = false;
+  bool abandoned_ = false;
+  size_t shots_ = 0;
+  size_t handed_out_ = 0;
+  size_t done_ = 0;
+  size_t blank_ = 0;
+  std::map<size_t, Outcome> waiting_;
+  std::list<Gathering> own_;
+  std::set<std::string> recent_;
+};
+
+}  // namespace limn

@@ -1,0 +1,48 @@
+#include "image/mipmaps.h"
+
+#include "image/srgb.h"
+
+namespace limn {
+namespace {
+
+Rgba8 mean_of_bytes(Rgba8 a, Rgba8 b, Rgba8 c, Rgba8 d) {
+  // Two channels at a time, each in 16 bits of a word.
+  constexpr uint32_t lanes = 0x00ff00ff;
+  const auto mean = [&](int shift) {
+    const auto part = [&](Rgba8 texel) { return std::bit_cast<uint32_t>(texel) >> shift & lanes; };
+    return ((part(a) + part(b) + part(c) + part(d) + 0x00020002) >> 2 & lanes) << shift;
+  };
+  return std::bit_cast<Rgba8>(mean(0) | mean(8));
+}
+
+ByteImage halved_srgb(const ByteImage& image, bool by_alpha) {
+  const SrgbTables& srgb = srgb_tables();
+  return halved(image, [&srgb, by_alpha](Rgba8 a, Rgba8 b, Rgba8 c, Rgba8 d) {
+    const auto word = [](Rgba8 texel) { return std::bit_cast<uint32_t>(texel); };
+    if (word(a) == word(b) && word(c) == word(d) && word(a) == word(c)) return a;
+    const int alpha = a.a + b.a + c.a + d.a;
+    const auto mean = [&](uint8_t p, uint8_t q, uint8_t r, uint8_t s) {
+      const auto& linear = srgb.linear;
+      if (!by_alpha || alpha == 0 || alpha == 4 * 255) {
+        return srgb.encoded[(linear[p] + linear[q] + linear[r] + linear[s] + 2) / 4];
+      }
+      return srgb.encoded[(linear[p] * a.a + linear[q] * b.a + linear[r] * c.a + linear[s] * d.a) / alpha];
+    };
+    return Rgba8(mean(a.r, b.r, c.r, d.r), mean(a.g, b.g, c.g, d.g), mean(a.b, b.b, c.b, d.b), (alpha + 2) / 4);
+  });
+}
+
+}  // namespace
+
+Mipmaps make_mipmaps(ByteImage image, Encoding encoding) {
+  Mipmaps levels;
+  levels.push_back(std::move(image));
+  while (levels.back().size != ivec2(1)) {
+    levels.push_back(encoding == Encoding::Linear
+                         ? halved(levels.back(), [](auto... texels) { return mean_of_bytes(texels...); })
+                         : halved_srgb(levels.back(), encoding == Encoding::SrgbCutout));
+  }
+  return levels;
+}
+
+}  // namespace limn

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "image/image.h"
+
+namespace limn {
+
+/// What a texture's bytes mean, which decides how they are averaged.
+enum class Encoding {
+  Linear,
+  Srgb,
+  SrgbCutout,  // alpha is coverage: the colour of a transparent texel must not bleed into its neighbours
+};
+
+using Mipmaps = std::vector<ByteImage>;
+
+/// All levels down to one texel, averaged in linear light.
+Mipmaps make_mipmaps(ByteImage image, Encoding encoding);
+
+}  // namespace limn

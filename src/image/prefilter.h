@@ -1,0 +1,30 @@
+#pragma once
+
+#include "image/radiance.h"
+
+namespace limn {
+
+/// A panorama and its blurs in one texture, so that a shader reads any roughness with the same two lookups.
+///
+/// The sharp picture is at the top. Below it come `levels` blurs of `blur_size`, for the roughnesses 1 / levels to 1.
+/// The last is the cosine-weighted mean, which diffuse light needs too. Each has a column on either side that repeats
+/// the opposite edge.
+struct PrefilteredPanorama {
+  static constexpr int levels = 8;
+  static constexpr ivec2 blur_size{256, 128};
+
+  RadianceImage atlas;
+  ivec2 sharp_size{0};
+  FloatImage coarse;  // the sharp picture at `blur_size`, scaled to true radiance
+};
+
+PrefilteredPanorama prefilter(const RadianceImage& panorama);
+
+/// The direction of an equirectangular image's point `uv`.
+inline dvec3 panorama_direction(const dvec2& uv) {
+  const double around = (uv.x - 0.5) * 2 * pi;
+  const double polar = uv.y * pi;
+  return {std::cos(around) * std::sin(polar), std::cos(polar), std::sin(around) * std::sin(polar)};
+}
+
+}  // namespace limn

@@ -1,0 +1,88 @@
+#include "load/assets.h"
+
+#include <sys/stat.h>
+
+#include "load/gltf/gltf.h"
+#include "load/meshes/import.h"
+
+namespace limn {
+namespace {
+
+bool is_gltf_file(const Path& path) { return extension_of(path) == ".gltf" || extension_of(path) == ".glb"; }
+
+uint64_t stamp_of(const std::vector<Path>& files) {
+  Hash hash;
+  for (const Path& file : files) {
+    struct stat status {};
+    stat(file.c_str(), &status);
+    hash.add(status.st_ino).add(status.st_size).add(status.st_mtim).add(status.st_ctim);
+  }
+  return hash.value();
+}
+
+}  // namespace
+
+bool is_model_file(const Path& path) { return is_gltf_file(path) || is_imported_file(path); }
+
+void Assets::begin(const AssetPolicy& policy) {
+  if (policy != std::exchange(policy_, policy)) entries_.clear();
+  sweep();
+  std::erase_if(entries_, [](const auto& item) { return stamp_of(item.second.files) != item.second.stamp; });
+  for (auto& [key, entry] : entries_) entry.used = false;
+  files_.clear();
+  warnings_.clear();
+}
+
+void Assets::sweep() {
+  std::erase_if(entries_, [](const auto& item) { return !item.second.used; });
+}
+
+template <class Load>
+auto Assets::cached(char kind, const Path& path, const Load& load) {
+  const std::pair key(kind, std::filesystem::absolute(path).lexically_normal());
+  if (!entries_.contains(key)) {
+    Entry made{nullptr, {path}, 0, {}, false};
+    made.value = load(made);
+    made.stamp = stamp_of(made.files);
+    entries_[key] = std::move(made);
+  }
+  Entry& entry = entries_[key];
+  if (!std::exchange(entry.used, true)) {
+    files_.insert(entry.files.begin(), entry.files.end());
+    warnings_.insert(warnings_.end(), entry.warnings.begin(), entry.warnings.end());
+  }
+  return std::static_pointer_cast<const typename std::invoke_result_t<Load, Entry&>::element_type>(entry.value);
+}
+
+std::shared_ptr<const Model> Assets::model(const Path& path) {
+  return cached('m', path, [&](Entry& entry) {
+    const Bytes file = read_file(path);
+    if (!is_model_file(path)) {
+      bad_input("{}: not a kind of model that limn reads: .gltf, .glb, .obj, .stl, .ply, .fbx, .dae or .3mf", path.string());
+    }
+    Companions companions(path, policy_);
+    auto model = std::make_shared<const Model>(is_gltf_file(path) ? load_gltf(file, companions) : import_model(file, companions));
+    entry.files.insert(entry.files.end(), companions.consulted().begin(), companions.consulted().end());
+    entry.warnings = companions.warnings();
+    return model;
+  });
+}
+
+Texture Assets::texture(const Path& path) {
+  return cached('t', path, [&](Entry&) { return texture_from_file(read_file(path), path); });
+}
+
+Panorama Assets::panorama(const Path& path) {
+  return cached('p', path, [&](Entry&) {
+    Bytes file = read_file(path);
+    const size_t cost = file.size() * 4;
+    auto decode = [file = std::move(file), path] { return within(path, [&] { return decode_radiance(file); }); };
+    return std::make_shared<const Lazy<RadianceImage>>(Lazy<RadianceImage>{std::move(decode), cost});
+  });
+}
+
+const Bytes& Assets::bytes(const Path& path) {
+  return *cached('b', path, [&](Entry&) { return std::make_shared<const Bytes>(read_file(path)); });
+}
+
+}  // namespace limn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace limn {
+
+/// What a model may read beside itself.
+struct AssetPolicy {
+  std::vector<Path> roots;
+  bool allow_missing = false;
+
+  bool operator==(const AssetPolicy&) const = default;
+};
+
+/// The only way in which a model reaches other files: regular ones, under its own folder or an asset root.
+class Companions {
+ public:
+  Companions(const Path& model, AssetPolicy policy);
+
+  [[nodiscard]] const Path& model() const { return model_; }
+
+  /// The file that a model means by `name`, if it exists. It forgives backslashes and capitals, and looks beside the
+  /// model for a file that is named by a path on its author's machine. Fails if the file is out of bounds.
+  std::optional<Path> find(const std::string& name);
+  /// Fails, or only warns if missing files are allowed.
+  void report_missing(const std::string& name);
+  /// Finds and reads; empty if the file is missing and that is allowed.
+  std::optional<Bytes> read(const std::string& name);
+
+  void warn(const std::string& message) { warnings_.push_back(fmt::format("{}: {}", model_.string(), message)); }
+  [[nodiscard]] const Warnings& warnings() const { return warnings_; }
+  /// The files that were found, and those that were missed.
+  [[nodiscard]] const std::vector<Path>& consulted() const { return consulted_; }
+
+ private:
+  [[nodiscard]] bool in_bounds(const Path& path) const;
+
+  Path model_;
+  Path folder_;
+  AssetPolicy policy_;
+  Warnings warnings_;
+  std::vector<Path> consulted_;
+};
+
+}  // namespace limn

@@ -1,0 +1,42 @@
+#include "load/gltf/draco.h"
+
+#include <draco/compression/decode.h>
+
+#include <cstring>
+
+namespace limn::gltf {
+
+void decode_draco(Field extension, const tinygltf::Primitive& primitive, Container& container, Accessors& accessors) {
+  const ByteView bytes = container.view(extension.required("bufferView").index(container.root()["bufferViews"].size(), "bufferViews"));
+  draco::DecoderBuffer buffer;
+  buffer.Init(as_text(bytes).data(), bytes.size());
+  auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
+  if (!decoded.ok()) extension.fail("the Draco data is damaged: {}", decoded.status().error_msg());
+  const draco::PointCloud& points = *decoded.value();
+
+  const auto* mesh = dynamic_cast<const draco::Mesh*>(&points);
+  if (mesh != nullptr && primitive.indices >= 0) {
+    if (accessors.width(primitive.indices) != 1) extension.fail("the accessor for its indices is not SCALAR");
+    Bytes data(size_t(mesh->num_faces()) * sizeof(uvec3));
+    if (!data.empty()) std::memcpy(data.data(), &mesh->face(draco::FaceIndex(0)), data.size());
+    accessors.substitute(primitive.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, size_t(mesh->num_faces()) * 3, std::move(data));
+  }
+  for (const auto& [name, id] : extension.required("attributes").members()) {
+    const auto slot = primitive.attributes.find(std::string(name));
+    if (slot == primitive.attributes.end()) continue;
+    const draco::PointAttribute* attribute = points.GetAttributeByUniqueId(id.integer(0, INT32_MAX));
+    if (attribute == nullptr) id.fail("the Draco data has no such attribute");
+    const int index = slot->second;
+    const size_t width = accessors.width(index);
+    with_component_type(accessors.component_type(index), [&]<class Stored>(Stored) {
+      Bytes data(points.num_points() * width * sizeof(Stored));
+      auto* out = reinterpret_cast<Stored*>(data.data());
+      for (draco::PointIndex point(0); point < points.num_points(); ++point, out += width) {
+        attribute->ConvertValue(attribute->mapped_index(point), int8_t(width), out);
+      }
+      accessors.substitute(index, accessors.component_type(index), points.num_points(), std::move(data));
+    });
+  }
+}
+
+}  // namespace limn::gltf

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "base/maths.h"
+
+namespace limn {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// Bytes that are not UTF-8, as a file's name may hold, are replaced.
+inline std::string json_text(const OrderedJson& json, int indent = -1) {
+  return json.dump(indent, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
+inline OrderedJson json_list(const dvec3& v) { return {v.x + 0.0, v.y + 0.0, v.z + 0.0}; }
+
+inline OrderedJson json_rows(const dmat4& m) {
+  OrderedJson rows;
+  for (int row = 0; row < 4; ++row) rows.push_back({m[0][row] + 0.0, m[1][row] + 0.0, m[2][row] + 0.0, m[3][row] + 0.0});
+  return rows;
+}
+
+}  // namespace limn

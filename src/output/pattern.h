@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace limn {
+
+/// What tells one picture's file from another's.
+struct NameParts {
+  std::string name;
+  std::string view;
+  std::string variant;
+  std::string size;
+  int frame = 0;
+};
+
+/// An output's name, with {name}, {view}, {variant}, {size}, and the frame as ####, %04d or {frame:4}.
+class Pattern {
+ public:
+  enum class Slot { Text, Name, View, Variant, Size, Frame };
+
+  explicit Pattern(std::string text);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool has(Slot slot) const;
+  /// Whatever the parts hold, the result stays in the pattern's folders. Only the name may add more of them.
+  [[nodiscard]] Path expand(const NameParts& parts) const;
+
+ private:
+  struct Piece {
+    Slot slot;
+    std::string text;
+    size_t digits = 0;
+  };
+
+  size_t take_braces(std::string_view rest);
+
+  std::string text_;
+  std::vector<Piece> pieces_;
+};
+
+/// The frames that `spec` names, in order and each once: 7, 0-99, 0-99:2, 1,5,10-20, or 10- for the rest. All of
+/// `count` if it is empty.
+std::vector<int> select_frames(const std::string& spec, int count);
+
+}  // namespace limn

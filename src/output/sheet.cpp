@@ -1,0 +1,49 @@
+#include "output/sheet.h"
+
+#include <optional>
+
+#include "base/caps.h"
+#include "base/error.h"
+#include "image/font.h"
+#include "image/png_reader.h"
+
+namespace limn {
+namespace {
+
+void draw_label(ByteImage& sheet, const Rect& strip, const Font& font, const std::string& text) {
+  const Image<uint8_t> ink = font.draw(text, strip.size().y, strip.size().x);
+  const int left = strip.low.x + (strip.size().x - ink.size.x) / 2;
+  for (int y = 0; y < strip.size().y; ++y) {
+    for (int x = strip.low.x; x < strip.high.x; ++x) {
+      const int coverage = x >= left && x < left + ink.size.x ? ink.at(x - left, y) : 0;
+      sheet.at(x, strip.low.y + y) = Rgba8(glm::ivec3(40 + coverage * 200 / 255), 255);
+    }
+  }
+}
+
+}  // namespace
+
+ByteImage make_sheet(const std::vector<SheetCell>& cells, int columns) {
+  ivec2 picture(1);
+  for (const SheetCell& cell : cells) picture = glm::max(picture, png_size(cell.png));
+  const bool labelled = std::ranges::any_of(cells, [](const SheetCell& cell) { return !cell.label.empty(); });
+  const ivec2 pitch = picture + ivec2(0, labelled ? std::max(16, picture.x / 16) : 0);
+  const auto count = int(cells.size());
+  columns = std::min(columns > 0 ? columns : int(std::ceil(std::sqrt(count))), count);
+  const glm::i64vec2 size = glm::i64vec2(pitch) * glm::i64vec2(columns, (count + columns - 1) / columns);
+  if (std::max(size.x, size.y) > limits::image_side) {
+    bad_input("the sheet would be {}x{}, and the limit is {} a side; use a smaller --size", size.x, size.y, limits::image_side);
+  }
+  ByteImage sheet(size, Rgba8(0));
+  const std::optional<Font> font = labelled ? std::optional<Font>(read_file(default_font())) : std::nullopt;
+  for (int index = 0; index < count; ++index) {
+    const ivec2 corner = pitch * ivec2(index % columns, index / columns);
+    const ByteImage image = decode_png(cells[index].png);
+    const ivec2 place = corner + (picture - image.size) / 2;
+    for (int y = 0; y < image.size.y; ++y) std::ranges::copy(image.row(y), &sheet.at(place.x, place.y + y));
+    if (font) draw_label(sheet, {corner + ivec2(0, picture.y), corner + pitch}, *font, cells[index].label);
+  }
+  return sheet;
+}
+
+}  // namespace limn

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace limn {
+
+/// One surface in one pixel, which is shaded once however many of the pixel's samples it covers. A list of them runs
+/// pixel by pixel, and within a pixel from front to back. shaders/fragment_list.glsl reads the same 16 bytes.
+struct Fragment {
+  static constexpr uint32_t all_samples = 15;
+
+  uint16_t x;  // in quarters of a pixel within the tile; for a surfel, two weights of its face
+  uint16_t y;
+  uint32_t draw : 24;  // one past the last for the background
+  uint32_t samples : 4;
+  uint32_t glass_rank : 3;  // how much refracting glass lies in front
+  uint32_t from_behind : 1;
+  uint32_t face;  // in the mesh pool
+  uint32_t base;
+
+  [[nodiscard]] int column() const { return x >> 2; }
+  [[nodiscard]] int row() const { return y >> 2; }
+  [[nodiscard]] bool shares_pixel(const Fragment& other) const { return ((x ^ other.x) | (y ^ other.y)) < 4; }
+};
+
+using Fragments = std::vector<Fragment>;
+
+}  // namespace limn

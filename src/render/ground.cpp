@@ -1,0 +1,97 @@
+#include "render/ground.h"
+
+#include "base/stopwatch.h"
+#include "image/blur.h"
+
+namespace limn {
+namespace {
+
+const Mesh& unit_square() {
+  static const MeshRef mesh = [] {
+    Mesh square;
+    square.positions = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
+    square.uvs = {{{0, 0}, {1, 0}, {0, 1}, {1, 1}}};
+    square.faces = {{0, 2, 1}, {3, 1, 2}};
+    return seal(std::move(square));
+  }();
+  return *mesh;
+}
+
+/// Fades the shadow out before the patch ends, around the footprint's rounded rectangle.
+float fade(const GroundPatch& patch, const dvec2& uv) {
+  const dvec2 half = (patch.high - patch.low) / 2.0;
+  const double outside = glm::length(glm::max(glm::abs(uv * 2.0 - 1.0) * half - (half - patch.reach), 0.0));
+  return float(square(1 - glm::smoothstep(0.0, 0.97, outside / patch.reach)));
+}
+
+}  // namespace
+
+Instance patch_instance(const GroundPatch& patch) {
+  Instance instance;
+  instance.mesh = &unit_square();
+  const dvec2 size = patch.high - patch.low;
+  const double gap = patch.reach * 2e-3;  // keeps it clear of a flat bottom
+  instance.matrix = Transform{{patch.low.x, patch.height - gap, patch.low.y}, dmat3(1), {size.x, size.x, size.y}}.matrix();
+  instance.bounds = instance.mesh->bounds.transformed(instance.matrix);
+  instance.traits.casts_shadow = false;
+  instance.traits.clipped = false;
+  return instance;
+}
+
+Image<float> GroundShadow::contact_shadow(Gpu& gpu, const Drawables& drawables, const GroundPatch& patch) {
+  constexpr int side = 256;
+  const dvec2 size = patch.high - patch.low;
+  const double range = std::max(drawables.bounds().high.y - patch.height, patch.reach) * 1.01;
+  const double floor = patch.height - range * 1e-3;
+  heights_.use({2 * side, side}, {GL_DEPTH_COMPONENT32F});
+  heights_.clear();
+  for (const int from_above : {0, 1}) {
+    View view;
+    view.orthographic = true;
+    view.size = ivec2(side);
+    view.focal = double(side) / size;
+    view.eye = {patch.low.x, floor + range * from_above, patch.low.y};
+    view.axes = {1, 0, 0, 0, 0, -1, 0, 2 * from_above - 1, 0};
+    const Frustum frustum(view, view.whole(), {0, range});
+    list_.build(gpu, drawables, Purpose::Occlusion, view.eye, &frustum);
+    gl::set_viewport({{side * from_above, 0}, {side * (from_above + 1), side}});
+    rasterise(gpu, list_, frustum, {RasterOutput::Depth});
+  }
+  const gl::Program& program = gpu.programs.use("cover.vert", "contact_shadow.frag", Defines().add("SIDE", side));
+  program.bind("u_heights", heights_.texture(0));
+  program.set("u_patchSize", vec2(size / range));
+  shadow_.use(ivec2(side), {GL_RGBA32F});
+  draw_cover();
+  FloatImage noisy{ivec2(side)};
+  shadow_.read(0, {ivec2(0), noisy.size}, noisy.pixels.data());
+  const FloatImage smooth = halved_smoothly(noisy);
+  Image<float> shadow(smooth.size);
+  std::ranges::transform(smooth.pixels, shadow.pixels.begin(), [](const vec4& texel) { return texel.r; });
+  return shadow;
+}
+
+const Instance& GroundShadow::instance(const GroundPatch& patch, float opacity, uint64_t key, const Measure& measure) {
+  key = Hash().add(key).add(patch).value();
+  if (key != key_) {
+    const Stopwatch stopwatch("ground");
+    const Image<float> shadow = measure();
+    ByteImage image(shadow.size);
+    for (int y = 0; y < image.size.y; ++y) {
+      for (int x = 0; x < image.size.x; ++x) {
+        const float alpha = std::clamp(shadow.at(x, y), 0.0F, 1.0F) * fade(patch, (dvec2(x, y) + 0.5) / dvec2(image.size));
+        image.at(x, y) = Rgba8(0, 0, 0, std::lround(alpha * 255));
+      }
+    }
+    material_.lighting = Lighting::Unlit;
+    material_.alpha_mode = AlphaMode::Blend;
+    material_.cull = Cull::Back;
+    material_.maps[Map::Color] = {texture_from_pixels(std::move(image)), {Wrap::Clamp, Wrap::Clamp, Filter::Linear, Filter::Linear, Filter::None}};
+    instance_ = patch_instance(patch);
+    instance_.material = &material_;
+    key_ = key;
+  }
+  material_.opacity = opacity;
+  return instance_;
+}
+
+}  // namespace limn

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/raster.h"
+
+namespace limn {
+
+/// One surface at one sample.
+struct LayerSample {
+  uint16_t x;
+  uint16_t y;
+  uint32_t depth;  // a float's bits, larger for nearer
+  uint32_t id;
+};
+
+/// All the surfaces in front of the depth buffer, however many, gathered in one pass and sorted here.
+class Layers {
+ public:
+  /// Gathers rows of samples of the bound target from `rows.x` on: up to `rows.y` if memory allows, and otherwise
+  /// fewer. `size` is the viewport's. Rows come in whole pixels of `grid` by `grid` samples. Returns where they end.
+  int gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool everything, ivec2 size, ivec2 rows, int grid);
+
+  /// The pixel's surfaces: sample after sample, each from front to back.
+  [[nodiscard]] std::span<const LayerSample> at(int x, int y) const {
+    const size_t pixel = size_t(y - first_row_) * width_ + x;
+    return {sorted_.data() + starts_[pixel], starts_[pixel + 1] - starts_[pixel]};
+  }
+  [[nodiscard]] bool row_is_empty(int y) const {
+    return starts_[size_t(y - first_row_) * width_] == starts_[size_t(y + 1 - first_row_) * width_];
+  }
+
+ private:
+  void sort(size_t count, ivec2 rows, int grid);
+
+  gl::Table count_{GL_R32UI};
+  gl::Table samples_{GL_R32UI};
+  std::vector<LayerSample> unsorted_;
+  std::vector<LayerSample> sorted_;
+  std::vector<uint32_t> starts_;
+  int first_row_ = 0;
+  size_t width_ = 0;
+};
+
+}  // namespace limn

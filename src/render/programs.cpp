@@ -1,0 +1,85 @@
+#include "render/programs.h"
+
+#include <set>
+
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "render/custom_glsl.h"
+
+namespace limn {
+namespace {
+
+const std::map<std::string_view, std::string_view>& shader_files() {
+  static const std::map<std::string_view, std::string_view> files = {
+#include "shaders.inc"
+  };
+  return files;
+}
+
+constexpr std::string_view preamble = R"(#version 320 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DShadow;
+precision highp samplerBuffer;
+precision highp usamplerBuffer;
+)";
+
+/// Appends a file with its includes, each once.
+void expand(std::string_view name, std::set<std::string_view>& seen, std::string& source) {
+  if (!seen.insert(name).second) return;
+  constexpr std::string_view directive = "#include \"";
+  std::string_view rest = shader_files().at(name);
+  for (size_t at = rest.find(directive); at != std::string_view::npos; at = rest.find(directive)) {
+    source += rest.substr(0, at);
+    rest.remove_prefix(at + directive.size());
+    expand(rest.substr(0, rest.find('"')), seen, source);
+    rest.remove_prefix(rest.find('"') + 1);
+  }
+  source += rest;
+}
+
+std::string source_of(std::string_view name, const Defines& defines) {
+  std::set<std::string_view> seen;
+  std::string source = defines.text();
+  expand(name, seen, source);
+  return source;
+}
+
+}  // namespace
+
+Defines& Defines::add(std::string_view name, std::string_view value) {
+  text_.append("#define ").append(name).append(" ").append(value).append("\n");
+  return *this;
+}
+
+const gl::Program& Programs::use(const char* vertex, const char* fragment, const Defines& defines, const CustomShader* custom) {
+  const std::string declarations = custom != nullptr ? declarations_for(*custom) : "";
+  Hash key;
+  key.add_text(vertex).add_text(fragment).add_text(defines.text()).add_text(declarations);
+  if (custom != nullptr) key.add_text(custom->source);
+  auto found = programs_.find(key.value());
+  if (found == programs_.end()) {
+    const Stopwatch stopwatch("compile");
+    std::string source = source_of(fragment, defines);
+    if (custom != nullptr) source = with_custom_code(source, declarations, *custom);
+    try {
+      found = programs_.try_emplace(key.value(), std::string(preamble) + source_of(vertex, defines), std::string(preamble) + source).first;
+    } catch (const Error& error) {
+      if (custom != nullptr) bad_input("{}", explain_compile_error(error.what(), *custom));
+      fail(Status::Device, "the device cannot compile {}: {}", fragment, error.what());
+    }
+  }
+  found->second.use();
+  return found->second;
+}
+
+void Programs::trim() {
+  constexpr size_t most = 200;
+  if (programs_.size() > most) programs_.clear();
+}
+
+void draw_cover() { glDrawArrays(GL_TRIANGLES, 0, 3); }
+
+}  // namespace limn

@@ -1,0 +1,80 @@
+#include "render/renderer.h"
+
+#include "base/stopwatch.h"
+#include "render/data_pass.h"
+
+namespace limn {
+namespace {
+
+TextureNeeds needs_of(const Shot& shot, const PictureRequest& request) {
+  TextureNeeds needs;
+  const MapUse use = request.wants_color() ? all_maps : DataPass::maps_for(request);
+  std::set<const Material*> materials;
+  for (const Instance& instance : shot.world->instances) {
+    if (materials.insert(instance.material).second) add_needs(needs, *instance.material, use);
+  }
+  if (!request.wants_color()) return needs;
+  const Scene& scene = *shot.scene;
+  if (scene.environment.panorama) needs.panoramas.insert(scene.environment.panorama);
+  if (scene.background.kind == BackgroundKind::Image) needs.textures.emplace(scene.background.image.texture, Encoding::SrgbCutout);
+  if (scene.background.shader) add_needs(needs, *scene.background.shader);
+  for (const auto& pass : scene.passes) add_needs(needs, *pass);
+  return needs;
+}
+
+}  // namespace
+
+struct Renderer::Passes {
+  explicit Passes(Textures& textures) : gpu(textures) {}
+
+  Gpu gpu;
+  Staging staging;
+  ColorPass color;
+  DataPass data;
+};
+
+Renderer::Renderer() : textures_(std::make_unique<Textures>()) {}
+Renderer::~Renderer() = default;
+
+void Renderer::preload(const Shot& shot, const PictureRequest& request, int threads) {
+  textures_->decode(needs_of(shot, request), threads);
+  textures_->finish_decoding();
+}
+
+const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& request, const std::string& device, int threads) {
+  if (context_ && device != device_choice_) {
+    passes_.reset();
+    textures_ = std::make_unique<Textures>();
+    context_.reset();
+  }
+  picture_.shows_nothing = false;
+  if (!request.wants_color() && !request.wants_data()) return picture_;
+  textures_->decode(needs_of(shots(0), request), threads);
+  if (!passes_) {
+    const Stopwatch stopwatch("context");
+    if (!context_) context_ = std::make_unique<gl::Context>(device);
+    device_choice_ = device;
+    passes_ = std::make_unique<Passes>(*textures_);
+  }
+  const Stopwatch stopwatch("render");
+  Gpu& gpu = passes_->gpu;
+  gpu.programs.trim();
+  if (!request.bytes) picture_.bytes = {};
+  if (!request.display) picture_.display = {};
+  if (!request.linear) picture_.linear = {};
+  picture_.shows_nothing = true;
+  try {
+    if (request.wants_color()) passes_->color.render(gpu, passes_->staging, shots, request, picture_);
+    if (request.wants_data()) passes_->data.render(gpu, passes_->staging, shots, request, picture_);
+    textures_->finish_decoding();  // a damaged texture is an error even where it is not seen
+    gl::check("drawing");
+  } catch (...) {
+    passes_.reset();  // the failure may have left any state behind
+    throw;
+  }
+  return picture_;
+}
+
+std::string Renderer::device_name() const { return context_ ? context_->device().name : ""; }
+
+}  // namespace limn

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gl/device.h"
+#include "image/picture.h"
+#include "scene/sequence.h"
+
+namespace limn {
+
+class Textures;
+
+/// Turns shots into pictures. It keeps its context, shaders, textures and lighting from one to the next. It opens the
+/// device only for the first picture, so a process may fork until then.
+class Renderer {
+ public:
+  Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer();
+
+  /// Decodes the images that a shot needs, with no GL, so that forked workers can share the result.
+  void preload(const Shot& shot, const PictureRequest& request, int threads);
+
+  /// `shots` gives the frame's shot for 0, and later or earlier ones for flow and motion blur. `device` is as for
+  /// gl::Context. The picture stays valid until the next call.
+  const Picture& render(const std::function<Shot(double offset)>& shots, const PictureRequest& request, const std::string& device, int threads);
+
+  /// Closes the device at once, leaving what is on it to the end of the process. No other call may follow.
+  void shut_down() { context_.reset(); }
+
+  /// Empty before the first picture.
+  [[nodiscard]] std::string device_name() const;
+
+ private:
+  struct Passes;
+
+  std::unique_ptr<gl::Context> context_;
+  std::string device_choice_;
+  std::unique_ptr<Textures> textures_;
+  std::unique_ptr<Passes> passes_;
+  Picture picture_;
+};
+
+}  // namespace limn

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "gl/program.h"
+#include "image/prefilter.h"
+#include "scene/material.h"
+
+namespace limn {
+
+struct TextureNeeds {
+  std::set<std::pair<Texture, Encoding>> textures;
+  std::set<Panorama> panoramas;
+};
+
+/// Images on the device, for as long as the scene holds on to them. Decoding needs no GL, so it can run before a fork
+/// or while the context starts.
+class Textures {
+ public:
+  struct Sky {
+    PrefilteredPanorama image;
+    gl::Texture texture;
+  };
+
+  /// Starts to decode those that are new, in the background if there is more than one thread.
+  void decode(const TextureNeeds& needs, int threads);
+  /// Waits for that, and fails if it did.
+  void finish_decoding();
+
+  /// Sets u_NAME, u_NAMESize and u_NAMETransform, if the program reads the texture.
+  void bind(const gl::Program& program, const std::string& name, const TextureUse& use, Encoding encoding);
+  ivec2 size_of(const Texture& texture, Encoding encoding) { return on_device(texture, encoding).size(); }
+  const Sky& sky(const Panorama& panorama);
+
+ private:
+  struct Entry {
+    std::weak_ptr<const void> source;
+    Mipmaps levels;
+    gl::Texture texture;
+  };
+  struct SkyEntry : Sky {
+    std::weak_ptr<const void> source;
+  };
+
+  const gl::Texture& on_device(const Texture& texture, Encoding encoding);
+  GLuint sampler(const Sampling& sampling);
+
+  std::map<std::pair<uint64_t, Encoding>, Entry> textures_;
+  std::map<uint64_t, SkyEntry> skies_;
+  std::map<Sampling, gl::Name> samplers_;
+  std::future<void> decoding_;
+};
+
+}  // namespace limn
