@@ -5,7 +5,7 @@ find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(meshoptimizer REQUIRED)
-foreach(package IN ITEMS freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb tinygltf)
+foreach(package IN ITEMS freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -14,6 +14,16 @@ find_library(GLU_LIBRARY libGLU.a REQUIRED)
 # Its shared library takes milliseconds to load, in every run.
 find_library(DRACO_LIBRARY libdraco.a REQUIRED)
 find_file(LIMN_DEFAULT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
+
+# Draco exports another version of tinygltf, whose functions would be taken for ours. So tinygltf is compiled here under
+# another namespace, and without the file and image access that limn does itself.
+find_path(TINYGLTF_INCLUDE tiny_gltf.h REQUIRED)
+file(GENERATE OUTPUT tinygltf.cpp CONTENT "#include <fstream>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+add_library(tinygltf STATIC ${PROJECT_BINARY_DIR}/tinygltf.cpp)
+target_include_directories(tinygltf SYSTEM PUBLIC ${TINYGLTF_INCLUDE})
+target_compile_definitions(tinygltf PUBLIC tinygltf=limn_tinygltf TINYGLTF_NO_FS TINYGLTF_NO_STB_IMAGE
+                                           TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)
+target_link_libraries(tinygltf PRIVATE nlohmann_json::nlohmann_json)
 
 # Assimp is opened at run time, by the name of the version whose headers are used.
 pkg_check_modules(assimp REQUIRED assimp)

@@ -13,8 +13,7 @@ limn_library(image limn_base PkgConfig::freetype2 PkgConfig::libdeflate PkgConfi
 limn_library(gl limn_base glad)
 limn_library(scene limn_image)
 limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
-# Draco holds a copy of another version of tinygltf, so the real one must be linked before it.
-limn_library(load limn_geometry nlohmann_json::nlohmann_json PkgConfig::tinygltf ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})
+limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})
 limn_library(render limn_gl limn_scene)
 limn_library(output limn_scene nlohmann_json::nlohmann_json)
 limn_library(batch limn_load limn_output limn_render)
