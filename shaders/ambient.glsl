@@ -24,19 +24,33 @@ vec3 baseRadiance(Brdf brdf) {
   float a = squared(brdf.base.roughness);
   float stretch = sqrt(max(squared(anisotropicAlpha(brdf, a)) - a * a, 0.0));
   float roughness = sqrt(min(length(vec2(a, 0.2 * stretch)), 1.0));
-  float lean = readBrdfTable(brdf.base.NoV, brdf.base.roughness).w;
   vec4 sum = vec4(environmentRadiance(brdf.base.direction, roughness), 1.0) * 1e-3;
   for (int tap = 0; tap < taps; ++tap) {
     float quantile = (2.0 * float(tap) + 1.0) / float(taps) - 1.0;
     vec3 facet = normalize(brdf.base.normal + brdf.grain * stretch * quantile * inversesqrt(1.0 - quantile * quantile));
     vec3 light = reflect(-brdf.view, facet);
     float weight = saturate(dot(facet, brdf.view)) / dot(facet, brdf.base.normal) * sqrt(saturate(dot(light, brdf.base.normal)));
-    sum += vec4(environmentRadiance(normalize(mix(brdf.base.normal, light, lean)), roughness), 1.0) * weight;
+    sum += vec4(environmentRadiance(normalize(mix(brdf.base.normal, light, brdf.base.lean)), roughness), 1.0) * weight;
   }
   return sum.rgb / sum.a;
 #else
-  return environmentRadiance(brdf.base.direction, brdf.base.roughness);
+  return environmentRadiance(brdf.base.direction, brdf.base.blur);
 #endif
+}
+
+// Sheen takes its light from a ring low over the horizon. Four wide lobes stand for that ring.
+vec3 sheenRadiance(Brdf brdf) {
+  vec3 normal = brdf.base.normal;
+  vec3 up = normal * brdf.sheenTerms.y;
+  vec3 near = unit(brdf.view - normal * brdf.base.NoV + normal.yzx * 1e-3) * sqrt(1.0 - squared(brdf.sheenTerms.y));
+  vec3 side = cross(normal, near);
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < 4; ++i) {
+    vec2 turn = vec2(i < 2 ? 1.0 : -1.0, i % 2 == 0 ? 1.0 : -1.0) * sqrt(0.5);
+    float weight = 0.25 + clamp(0.5 * brdf.sheenTerms.z * turn.x, -0.25, 0.25);
+    sum += weight * environmentRadiance(up + near * turn.x + side * turn.y, 0.5);
+  }
+  return sum;
 }
 
 vec3 ambientLight(Brdf brdf, Surface s, Point point, vec2 pixel) {
@@ -66,7 +80,13 @@ vec3 ambientLight(Brdf brdf, Surface s, Point point, vec2 pixel) {
 #endif
   vec3 coat = vec3(0.0);
 #ifdef CLEARCOAT
-  coat = brdf.coat.albedo * AROUND(brdf.coat, environmentRadiance(brdf.coat.direction, brdf.coat.roughness));
+  coat = brdf.coat.albedo * AROUND(brdf.coat, environmentRadiance(brdf.coat.direction, brdf.coat.blur));
 #endif
-  return layered(brdf, base, diffuse * brdf.sheenAlbedo, coat);
+  vec3 onSheen = vec3(0.0);
+#ifdef SHEEN
+  // It is taken to be as hidden as diffuse light is.
+  vec3 open = environmentDiffuse(s.normal);
+  onSheen = brdf.sheenTerms.x * diffuse * (sheenRadiance(brdf) + 1e-6) / (open + 1e-6);
+#endif
+  return layered(brdf, base, onSheen, coat);
 }

@@ -5,13 +5,15 @@
 #include "iridescence.glsl"
 #endif
 
-// By NoV and roughness: the factors of F0 and F90 in GGX's albedo, the albedo of sheen, and how far the lobe's mean
-// lies from the normal towards the mirror direction.
+// By NoV and roughness. On the left: the factors of F0 and F90 in GGX's albedo, and for each how far its mean
+// direction lies from the normal towards the mirror's. On the right: the albedo of sheen, the mean cosine of
+// the light that it takes, and how much of that comes from the camera's side.
 uniform sampler2D u_brdfTable;
 
-vec4 readBrdfTable(float NoV, float roughness) {
+vec4 readBrdfTable(float NoV, float roughness, float right) {
   const float side = float(BRDF_TABLE_SIDE);
-  return textureLod(u_brdfTable, (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) / side, 0.0);
+  vec2 place = (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) / side;
+  return textureLod(u_brdfTable, vec2(place.x + right, place.y) * vec2(0.5, 1.0), 0.0);
 }
 
 struct Lobe {
@@ -21,7 +23,9 @@ struct Lobe {
   vec3 f0;
   vec3 f90;
   vec3 albedo;
+  float lean;
   vec3 direction;  // where most of its light comes from
+  float blur;      // the roughness of a round lobe of its size
 };
 
 // All that does not depend on the light.
@@ -34,7 +38,7 @@ struct Brdf {
   float underCoat;
   vec3 sheen;
   float sheenAlpha;
-  float sheenAlbedo;
+  vec3 sheenTerms;
   float anisotropy;
   vec3 grain;
 };
@@ -44,16 +48,23 @@ float filteredRoughness(float roughness, float normalSpread) {
   return sqrt(sqrt(min(squared(roughness * roughness) + min(0.08 * normalSpread, 0.1), 1.0)));
 }
 
-Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec2 table) {
+Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
   Lobe lobe;
   // A shading normal may face away from the camera. Bend it until it does not.
   lobe.normal = normalize(normal + view * max(0.02 - dot(normal, view), 0.0));
   lobe.NoV = clamp(dot(lobe.normal, view), 1e-3, 1.0);
   lobe.roughness = roughness;
-  vec4 entry = readBrdfTable(lobe.NoV, roughness);
-  lobe.direction = normalize(mix(lobe.normal, reflect(-view, lobe.normal), entry.w));
-  table = entry.xy;
+  table = readBrdfTable(lobe.NoV, roughness, 0.0);
   return lobe;
+}
+
+// Once F0 and F90 are known.
+void finishLobe(inout Lobe lobe, vec3 view, vec4 table) {
+  lobe.albedo = lobe.f0 * table.x + lobe.f90 * table.y;
+  lobe.lean = mix(table.z, table.w, lobe.f90.g * table.y / max(lobe.albedo.g, 1e-6));
+  lobe.direction = normalize(mix(lobe.normal, reflect(-view, lobe.normal), lobe.lean));
+  // Reflection squeezes a lobe sideways by NoV, until it is so wide that the horizon bounds it.
+  lobe.blur = lobe.roughness * sqrt(sqrt(mix(lobe.NoV, 1.0, squared(lobe.roughness))));
 }
 
 // What light gains by bouncing between microfacets (Fdez-Agüera 2019).
@@ -86,19 +97,19 @@ void mixDielectricAndMetal(inout Brdf brdf, Surface s, vec2 table) {
 
 Brdf makeBrdf(Surface s, float normalSpread) {
   Brdf brdf;
-  vec2 table;
+  vec4 table;
   brdf.view = s.view;
   brdf.underCoat = 1.0;
 #if defined(PHONG) || defined(LAMBERT)
   brdf.base = makeLobe(s.normal, s.view, sqrt(sqrt(2.0 / (u_shininess + 2.0))), table);
   brdf.base.normal = s.normal;
-  brdf.base.albedo = brdf.base.f0 = s.specularColor * s.specular;
+  brdf.base.f0 = brdf.base.f90 = s.specularColor * s.specular;
   brdf.diffuse = s.color;
 #else
   brdf.base = makeLobe(s.normal, s.view, filteredRoughness(s.roughness, normalSpread), table);
-  mixDielectricAndMetal(brdf, s, table);
-  brdf.base.albedo = brdf.base.f0 * table.x + brdf.base.f90 * table.y;
+  mixDielectricAndMetal(brdf, s, table.xy);
 #endif
+  finishLobe(brdf.base, s.view, table);
 #ifdef TRANSMISSION
   brdf.transmitted = brdf.diffuse * saturate(s.transmission);
   brdf.diffuse -= brdf.transmitted;
@@ -110,13 +121,13 @@ Brdf makeBrdf(Surface s, float normalSpread) {
 #ifdef SHEEN
   brdf.sheen = s.sheenColor;
   brdf.sheenAlpha = sheenAlpha(saturate(s.sheenRoughness));
-  brdf.sheenAlbedo = readBrdfTable(brdf.base.NoV, saturate(s.sheenRoughness)).z;
+  brdf.sheenTerms = readBrdfTable(brdf.base.NoV, saturate(s.sheenRoughness), 1.0).xyz;
 #endif
 #ifdef CLEARCOAT
   brdf.coat = makeLobe(s.clearcoatNormal, s.view, filteredRoughness(saturate(s.clearcoatRoughness), normalSpread), table);
   brdf.coat.f90 = vec3(saturate(s.clearcoat));
   brdf.coat.f0 = 0.04 * brdf.coat.f90;
-  brdf.coat.albedo = brdf.coat.f0 * table.x + brdf.coat.f90 * table.y;
+  finishLobe(brdf.coat, s.view, table);
   brdf.underCoat = 1.0 - brdf.coat.albedo.r;
 #endif
   return brdf;
@@ -125,7 +136,7 @@ Brdf makeBrdf(Surface s, float normalSpread) {
 // Puts sheen and then the coat over the base. Each takes its share of the light from what is below.
 vec3 layered(Brdf brdf, vec3 base, vec3 onSheen, vec3 coat) {
 #ifdef SHEEN
-  base = base * saturate(1.0 - largest(brdf.sheen) * brdf.sheenAlbedo) + brdf.sheen * onSheen;
+  base = base * saturate(1.0 - largest(brdf.sheen) * brdf.sheenTerms.x) + brdf.sheen * onSheen;
 #endif
   return base * brdf.underCoat + coat;
 }

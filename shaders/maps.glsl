@@ -11,7 +11,7 @@ vec2 footprint(Uv uv, vec2 size) {
 // Trilinear filtering blurs by about twice the pixel, so the longer side can be that much undersampled.
 vec4 readMap(sampler2D map, vec2 size, Uv uv) {
   vec2 sides = footprint(uv, size);
-  return textureLod(map, uv.at, 0.5 * log2(max(max(sides.x * 0.35, sides.y * 0.7), 1e-8)));
+  return textureLod(map, uv.at, 0.5 * log2(max(max(sides.x * 0.15, sides.y * 0.3), 1e-8)));
 }
 
 vec4 readMapAnisotropic(sampler2D map, vec2 size, Uv uv) {

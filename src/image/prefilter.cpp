@@ -97,13 +97,41 @@ void add_ring(FloatImage& sum, const FloatImage& source, double alpha, bool inne
   }
 }
 
+/// The roughest lobe is the cosine, and lights every diffuse surface. Its edge at the horizon is too sharp for a coarse
+/// grid. But along a row it is a constant plus a cosine, so running sums give it exactly.
+FloatImage cosine_mean(const FloatImage& source) {
+  const int width = source.size.x;
+  const int height = source.size.y;
+  std::vector<vec2> turns(size_t(width) * 2);
+  for (size_t x = 0; x < turns.size(); ++x) turns[x] = {std::cos(2 * pi * double(x) / width), std::sin(2 * pi * double(x) / width)};
+  FloatImage sum(source.size, vec4(0));
+  std::vector<glm::dmat3x4> running(turns.size() + 1, glm::dmat3x4(0));  // of light, times 1, the cosine and the sine
+  for (int from = 0; from < height; ++from) {
+    for (size_t x = 0; x < turns.size(); ++x) {
+      const vec4 light = source.at(int(x % width), from);
+      running[x + 1] = running[x] + glm::dmat3x4(light, light * turns[x].x, light * turns[x].y);
+    }
+    for (int y = 0; y < height; ++y) {
+      const double along = std::cos(row_polar(y, height)) * std::cos(row_polar(from, height));
+      const double across = std::sin(row_polar(y, height)) * std::sin(row_polar(from, height));
+      if (along <= -across) continue;
+      const int reach = int(std::acos(std::max(-along / across, -1.0)) / (2 * pi) * width);
+      for (int first = 0, count = std::min(2 * reach + 1, width); first < width; ++first) {
+        const int x = first + reach < width ? first + reach : first + reach - width;
+        sum.at(x, y) += (running[first + count] - running[first]) * dvec3(along, across * turns[x].x, across * turns[x].y);
+      }
+    }
+  }
+  return sum;
+}
+
 FloatImage blurred(const std::vector<FloatImage>& pyramid, double roughness) {
   const double alpha = square(roughness);
   // The lobe is about 2.6 alpha wide at half its height, so texels a little under alpha resolve it.
   size_t finest = 0;
   while (finest + 2 < pyramid.size() && pi / pyramid[finest + 1].size.y < alpha * 0.8) ++finest;
-  FloatImage sum(pyramid.back().size, vec4(0));
-  for (size_t level = pyramid.size(); level-- > 0;) {
+  FloatImage sum = roughness == 1 ? doubled(cosine_mean(pyramid[1])) : FloatImage(pyramid.back().size, vec4(0));
+  for (size_t level = roughness == 1 ? 0 : pyramid.size(); level-- > 0;) {
     if (level >= finest) add_ring(sum, pyramid[level], alpha, level == finest);
     if (level > 0) sum = doubled(sum);
   }

@@ -1,5 +1,6 @@
 // Runs at build time. Integrates the lobes of shaders/lobes.glsl into the table that shaders/brdf.glsl reads.
 #include <fstream>
+#include <vector>
 
 #include "base/maths.h"
 #include "render/brdf_table.h"
@@ -37,12 +38,14 @@ dvec3 visible_normal(const dvec3& view, double alpha, double share, double angle
   return glm::normalize((dvec3(ring * std::cos(angle), ring * std::sin(angle), z) + stretched) * stretch);
 }
 
-dvec4 entry(double cosine, double roughness) {
+/// GGX's terms, and sheen's.
+std::pair<dvec4, dvec4> entry(double cosine, double roughness) {
   const dvec3 view(std::sqrt(1 - square(cosine)), 0, cosine);
   const double alpha = std::max(square(roughness), 1e-6);
   const double sheen_alpha = glsl::sheenAlpha(roughness);
-  dvec4 sum(0);
-  dvec3 mean(0);
+  dvec2 albedo(0);
+  glm::dmat2x3 means(0);
+  dvec3 sheen(0);
   over_unit_square([&](double share, double angle) {
     const dvec3 halfway = visible_normal(view, alpha, share, angle);
     const dvec3 light = glm::reflect(-view, halfway);
@@ -50,16 +53,18 @@ dvec4 entry(double cosine, double roughness) {
       const double over_masking = cosine + std::sqrt(square(alpha) + (1 - square(alpha)) * square(cosine));
       const double weight = 2 * glsl::V_Smith(cosine, light.z, alpha) * light.z * over_masking;
       const double grazing = glsl::schlickWeight(glm::dot(view, halfway));
-      sum += dvec4(1 - grazing, grazing, 0, 0) * weight;
-      mean += light * weight;
+      albedo += dvec2(1 - grazing, grazing) * weight;
+      means += glm::dmat2x3(light * (1 - grazing), light * grazing) * weight;
     }
     const double ring = std::sqrt(1 - square(share));
     const dvec3 even(ring * std::cos(angle), ring * std::sin(angle), share);
-    sum.z += 2 * pi * share * glsl::D_Charlie(glm::normalize(view + even).z, sheen_alpha) * glsl::V_Charlie(cosine, share, sheen_alpha);
+    sheen += dvec3(1, share, std::cos(angle)) * 2.0 * pi * share * glsl::D_Charlie(glm::normalize(view + even).z, sheen_alpha) * glsl::V_Charlie(cosine, share, sheen_alpha);
   });
-  sum /= steps * steps;
-  const double lean = -mean.x / mean.z;
-  return {sum.x, sum.y, std::min(sum.z, 1.0), std::clamp(lean / (view.x + lean * (1 - cosine)), 0.0, 1.0)};
+  const auto lean = [&](const dvec3& mean) {
+    const double slope = -mean.x / std::max(mean.z, 1e-300);
+    return std::clamp(slope / (view.x + slope * (1 - cosine)), 0.0, 1.0);
+  };
+  return {dvec4(albedo / double(steps * steps), lean(means[0]), lean(means[1])), dvec4(std::min(sheen.x / (steps * steps), 1.0), dvec2(sheen.y, sheen.z) / std::max(sheen.x, 1e-300), 0)};
 }
 
 }  // namespace
@@ -70,10 +75,13 @@ int main(int count, char** arguments) {
   std::ofstream out(arguments[1]);
   constexpr int last = limn::brdf_table_side - 1;
   for (int y = 0; y <= last; ++y) {
+    std::vector<limn::dvec4> row(size_t{2} * limn::brdf_table_side);
     for (int x = 0; x <= last; ++x) {
-      const limn::dvec4 entry = limn::entry(std::clamp(limn::square(double(x) / last), 1e-3, 0.9999), double(y) / last);
-      out << std::fixed << entry.x << "F," << entry.y << "F," << entry.z << "F," << entry.w << "F,\n";
+      const auto [ggx, sheen] = limn::entry(std::clamp(limn::square(double(x) / last), 1e-3, 0.9999), double(y) / last);
+      row[x] = ggx;
+      row[x + limn::brdf_table_side] = sheen;
     }
+    for (const limn::dvec4& texel : row) out << std::fixed << texel.x << "F," << texel.y << "F," << texel.z << "F," << texel.w << "F,\n";
   }
   return out.flush() ? 0 : 1;
 }
