@@ -11,7 +11,9 @@ vec2 footprint(Uv uv, vec2 size) {
 // Trilinear filtering blurs by about twice the pixel, so the longer side can be that much undersampled.
 vec4 readMap(sampler2D map, vec2 size, Uv uv) {
   vec2 sides = footprint(uv, size);
-  return textureLod(map, uv.at, 0.5 * log2(max(max(sides.x * 0.15, sides.y * 0.3), 1e-8)));
+  float level = 0.5 * log2(max(max(sides.x * 0.2, sides.y * 0.4), 1e-8));
+  // Levels are mixed only over the middle of each step, as GPUs do. Elsewhere llvmpipe then reads just one.
+  return textureLod(map, uv.at, floor(level) + saturate(fract(level) * 4.0 - 1.5));
 }
 
 vec4 readMapAnisotropic(sampler2D map, vec2 size, Uv uv) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sched.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -58,5 +59,14 @@ int default_workers(int cpus, const Allowance& allowance) {
 }
 
 double resident_bytes(int pid) { return number_in(fmt::format("/proc/{}/statm", pid), 1).value_or(0) * double(sysconf(_SC_PAGESIZE)); }
+
+void restart_with_huge_pages(char** arguments) {
+  const char* given = std::getenv("GLIBC_TUNABLES");
+  const std::string tunables = given == nullptr ? "" : std::string(given) + ":";
+  if (tunables.find("glibc.malloc.hugetlb") != std::string::npos || getauxval(AT_SECURE) != 0 || getauxval(AT_BASE) == 0) return;
+  setenv("GLIBC_TUNABLES", (tunables + "glibc.malloc.hugetlb=1").c_str(), 1);
+  std::error_code ignored;
+  execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), arguments);
+}
 
 }  // namespace limn

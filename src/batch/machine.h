@@ -23,4 +23,9 @@ int default_workers(int cpus, const Allowance& allowance);
 
 double resident_bytes(int pid);
 
+/// Page faults on textures and framebuffers are a quarter of a single picture's time, and huge pages remove most of
+/// them. glibc asks for those only if the environment says so at start, so this starts the program again. It returns
+/// if the environment has been set already, or if that fails.
+void restart_with_huge_pages(char** arguments);
+
 }  // namespace limn

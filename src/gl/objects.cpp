@@ -159,8 +159,10 @@ void Target::bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get()
 
 void Target::clear() const {
   const std::array<GLuint, 4> zeros{};
+  glDisable(GL_SCISSOR_TEST);  // with it, Mesa clears by drawing, at several times the cost
   if (formats_[0] == GL_R32UI) glClearBufferuiv(GL_COLOR, 0, zeros.data());
   glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  glEnable(GL_SCISSOR_TEST);
 }
 
 void Target::read(size_t index, const Rect& rect, void* pixels) const {

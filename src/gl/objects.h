@@ -88,7 +88,7 @@ class Target {
   void use(ivec2 size, const std::vector<GLenum>& formats);
   void use_exactly(ivec2 size, const std::vector<GLenum>& formats);
   void bind() const;
-  /// Zeroes the part in use. It must be bound.
+  /// Zeroes its ids, depth and stencil. It must be bound.
   void clear() const;
   [[nodiscard]] const Texture& texture(size_t index) const { return textures_[index]; }
   /// Reads a colour attachment in its own format. Leaves this target bound for reading.

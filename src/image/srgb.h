@@ -20,8 +20,8 @@ struct SrgbTables {
   std::array<uint8_t, one + 1> encoded;
 
   [[nodiscard]] uint8_t encode(float value) const {
-    // Written so that NaN becomes 0.
-    return encoded[int((value > 0 ? std::min(value, 1.0F) : 0) * one + 0.5F)];  // NOLINT(*-incorrect-roundings)
+    const float place = value * one + 0.5F;
+    return encoded[int(std::min(std::max(0.0F, place), float(one)))];  // in this order, NaN becomes 0
   }
 };
 

@@ -1,5 +1,7 @@
 #include "render/glass.h"
 
+#include <bit>
+
 #include "base/stopwatch.h"
 #include "image/blur.h"
 

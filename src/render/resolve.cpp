@@ -1,6 +1,7 @@
 #include "render/resolve.h"
 
 #include "render/materials.h"
+#include "render/raster.h"
 
 namespace limn {
 
@@ -16,6 +17,7 @@ void Shaded::describe(const DrawList& list) {
   const Scene& scene = drawables.scene();
   has_extras_ = scene.fog || drawables.has(Role::Glass) || drawables.has(Role::ClearGlass);
   fog_color_ = scene.fog ? scene.fog->color : vec3(0);
+  has_layers_ = std::ranges::any_of(drawables.batches(), is_layered);
   styles_.clear();
   for (const Draw& draw : list.draws()) {
     const Role role = drawables.batches()[draw.batch].role;
@@ -24,6 +26,12 @@ void Shaded::describe(const DrawList& list) {
   }
   const bool is_sky = scene.background.kind == BackgroundKind::Environment;
   styles_.push_back({Role::Blend, !is_sky, true, is_sky});
+}
+
+const vec4* Shaded::developed(const Film& film) const {
+  developed_.resize(std::max(developed_.size(), fragments.size()));
+  tonemap(film.curve, film.exposure, std::span(results[0]).first(fragments.size()), developed_.data());
+  return developed_.data();
 }
 
 Mix Shaded::mix_sample(size_t first, size_t end, uint32_t sample) const {
@@ -65,7 +73,7 @@ Mix Shaded::mix_pixel(size_t first, size_t end, const Film* film, int glass_rank
       if (covers && refracts(fragments[i]) && int(fragments[i].glass_rank) <= glass_rank) start = i + 1;
     }
     const Mix mix = mix_sample(start, end, sample);
-    sum.add(film != nullptr ? film->developed(mix) : mix, float(std::popcount(alike)) / 4);
+    sum.add(film != nullptr ? film->developed(mix) : mix, share_of(alike));
     left &= ~alike;
   }
   return sum;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "render/draw_list.h"
 #include "render/fragments.h"
 #include "render/tonemap.h"
@@ -62,16 +60,30 @@ class Shaded {
   /// samples are averaged, or highlights would alias. Leaves out refracting glass up to `glass_rank`, and all before it.
   template <class Sink>
   void resolve(const Film* film, const Sink& sink, int glass_rank = -1) const {
-    const vec4* colors = results[0].data();
+    const vec4* colors = film != nullptr ? developed(*film) : results[0].data();
+    const Fragment* list = fragments.data();
+    const Style* styles = styles_.data();
     for (size_t first = 0, count = fragments.size(); first < count;) {
-      const Fragment& front = fragments[first];
+      const Fragment front = list[first];
+      // Most pixels hold only lit, opaque surfaces, whose colours are simply averaged.
+      vec3 color = colors[first];
+      uint32_t covered = front.samples;
+      bool simple = styles[front.draw].is_simple;
       size_t end = first + 1;
-      while (end < count && fragments[end].shares_pixel(front)) ++end;
-      if (front.samples == Fragment::all_samples && styles_[front.draw].is_simple) {
-        const vec3 color = colors[first];
-        sink(front.column(), front.row(), film != nullptr ? Mix{vec3(0), 0, tonemap(film->curve, color * film->exposure)} : Mix{color, 1});
-      } else {
+      if (covered != Fragment::all_samples || !simple || has_layers_) {
+        color *= share_of(covered);
+        for (; end < count && list[end].shares_pixel(front); covered |= list[end++].samples) {
+          simple = simple && styles[list[end].draw].is_simple && (covered & list[end].samples) == 0;
+          color += vec3(colors[end]) * share_of(list[end].samples);
+        }
+      }
+      const float share = share_of(covered);
+      if (!simple) {
         sink(front.column(), front.row(), mix_pixel(first, end, film, glass_rank));
+      } else if (film != nullptr) {
+        sink(front.column(), front.row(), Mix{vec3(0), 0, color, vec3(1 - share)});
+      } else {
+        sink(front.column(), front.row(), Mix{color, share, vec3(0), vec3(1 - share)});
       }
       first = end;
     }
@@ -85,10 +97,15 @@ class Shaded {
     bool is_simple;  // opaque, lit and not fogged
   };
 
+  static float share_of(uint32_t samples) { return float(0x4332322132212110 >> 4 * samples & 7) / 4; }  // counts the bits
+
+  [[nodiscard]] const vec4* developed(const Film& film) const;
   [[nodiscard]] Mix mix_pixel(size_t first, size_t end, const Film* film, int glass_rank) const;
   [[nodiscard]] Mix mix_sample(size_t first, size_t end, uint32_t sample) const;
 
   std::vector<Style> styles_;
+  mutable std::vector<vec4> developed_;
+  bool has_layers_ = false;
   bool has_extras_ = false;
   vec3 fog_color_{0};
 };

@@ -27,4 +27,11 @@ vec3 tonemap_aces(const vec3& color) {
   return glm::clamp(outwards * fitted, 0.0F, 1.0F);
 }
 
+void tonemap(ToneMap kind, float exposure, std::span<const vec4> radiances, vec4* colors) {
+  const auto apply = [&](ToneMap curve) {
+    for (size_t i = 0; i < radiances.size(); ++i) colors[i] = vec4(tonemap(curve, vec3(radiances[i]) * exposure), radiances[i].a);
+  };
+  kind == ToneMap::Neutral ? apply(ToneMap::Neutral) : apply(kind);
+}
+
 }  // namespace limn

@@ -11,10 +11,10 @@ inline vec3 tonemap_neutral(vec3 color) {
   const float least = std::min(smallest(color), 0.08F);
   color -= least - 6.25F * least * least;
   const float peak = largest(color);
-  if (peak < knee) return color;
-  const float compressed = 1 - headroom * headroom / (peak + headroom - knee);
-  const float kept = 1 / (0.15F * (peak - compressed) + 1);
-  return color * (compressed / peak * kept) + compressed * (1 - kept);
+  const float bright = peak > knee ? peak : knee;  // at the knee, what follows changes nothing
+  const float compressed = 1 - headroom * headroom / (bright + headroom - knee);
+  const float excess = 0.15F * (bright - compressed);
+  return (color + bright * excess) * (compressed / (bright * (excess + 1)));
 }
 
 vec3 tonemap_agx(const vec3& color);
@@ -30,5 +30,8 @@ inline vec3 tonemap(ToneMap kind, const vec3& radiance) {
     default: return glm::min(color, 1.0F);
   }
 }
+
+/// The same for many at once, which the compiler can vectorise.
+void tonemap(ToneMap kind, float exposure, std::span<const vec4> radiances, vec4* colors);
 
 }  // namespace limn
