@@ -27,10 +27,10 @@ vec3 baseRadiance(Brdf brdf) {
   vec4 sum = vec4(environmentRadiance(brdf.base.direction, roughness), 1.0) * 1e-3;
   for (int tap = 0; tap < taps; ++tap) {
     float quantile = (2.0 * float(tap) + 1.0) / float(taps) - 1.0;
-    vec3 facet = normalize(brdf.base.normal + brdf.grain * stretch * quantile * inversesqrt(1.0 - quantile * quantile));
+    vec3 facet = unit(brdf.base.normal + brdf.grain * stretch * quantile * inversesqrt(1.0 - quantile * quantile));
     vec3 light = reflect(-brdf.view, facet);
     float weight = saturate(dot(facet, brdf.view)) / dot(facet, brdf.base.normal) * sqrt(saturate(dot(light, brdf.base.normal)));
-    sum += vec4(environmentRadiance(normalize(mix(brdf.base.normal, light, brdf.base.lean)), roughness), 1.0) * weight;
+    sum += vec4(environmentRadiance(unit(mix(brdf.base.normal, light, brdf.base.lean)), roughness), 1.0) * weight;
   }
   return sum.rgb / sum.a;
 #else

@@ -35,7 +35,7 @@ void main() {
   vec3 encoded = mix(u_top, u_bottom, currentUv.at.y);
   o_color.rgb = mix(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, lessThan(encoded, vec3(0.04045)));
 #else
-  o_color.rgb = environmentRadiance(normalize(u_rayDirections * vec3(at, 1.0)), u_blur);
+  o_color.rgb = environmentRadiance(unit(u_rayDirections * vec3(at, 1.0)), u_blur);
 #endif
   o_color.a = saturate(o_color.a);
 #ifdef EXTRAS

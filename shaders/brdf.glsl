@@ -12,7 +12,7 @@ uniform sampler2D u_brdfTable;
 
 vec4 readBrdfTable(float NoV, float roughness, float right) {
   const float side = float(BRDF_TABLE_SIDE);
-  vec2 place = (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) / side;
+  vec2 place = (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) OVER(side);
   return textureLod(u_brdfTable, vec2(place.x + right, place.y) * vec2(0.5, 1.0), 0.0);
 }
 
@@ -51,7 +51,7 @@ float filteredRoughness(float roughness, float normalSpread) {
 Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
   Lobe lobe;
   // A shading normal may face away from the camera. Bend it until it does not.
-  lobe.normal = normalize(normal + view * max(0.02 - dot(normal, view), 0.0));
+  lobe.normal = unit(normal + view * max(0.02 - dot(normal, view), 0.0));
   lobe.NoV = clamp(dot(lobe.normal, view), 1e-3, 1.0);
   lobe.roughness = roughness;
   table = readBrdfTable(lobe.NoV, roughness, 0.0);
@@ -62,7 +62,7 @@ Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
 void finishLobe(inout Lobe lobe, vec3 view, vec4 table) {
   lobe.albedo = lobe.f0 * table.x + lobe.f90 * table.y;
   lobe.lean = mix(table.z, table.w, lobe.f90.g * table.y / max(lobe.albedo.g, 1e-6));
-  lobe.direction = normalize(mix(lobe.normal, reflect(-view, lobe.normal), lobe.lean));
+  lobe.direction = unit(mix(lobe.normal, reflect(-view, lobe.normal), lobe.lean));
   // Reflection squeezes a lobe sideways by NoV, until it is so wide that the horizon bounds it.
   lobe.blur = lobe.roughness * sqrt(sqrt(mix(lobe.NoV, 1.0, squared(lobe.roughness))));
 }
@@ -172,9 +172,9 @@ vec3 reflected(Brdf brdf, vec3 light, float lightRadius) {
   float NoL = saturate(cosine);
   float NoH = saturate(dot(brdf.base.normal, halfway));
 #ifdef TRANSLUCENT
-  vec3 base = brdf.diffuse / PI * mix(NoL, saturate(-cosine), u_translucency);
+  vec3 base = brdf.diffuse OVER(PI) * mix(NoL, saturate(-cosine), u_translucency);
 #else
-  vec3 base = brdf.diffuse / PI * NoL;
+  vec3 base = brdf.diffuse OVER(PI) * NoL;
 #endif
 #if defined(PHONG)
   base += brdf.base.f0 * (u_shininess + 8.0) / (8.0 * PI) * pow(max(NoH, 1e-4), u_shininess) * NoL;

@@ -4,6 +4,9 @@ float saturate(float x) { return clamp(x, 0.0, 1.0); }
 float squared(float x) { return x * x; }
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
+// Dividing a vector divides each component, and llvmpipe makes no reciprocal of that by itself.
+#define OVER(x) * (1.0 / (x))
+
 // Zero stays zero, where normalize() would give NaN.
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 

@@ -72,7 +72,7 @@ vec3 fieldDiffuse(Point point, vec3 normal) {
 vec3 fieldReflection(Point point, Lobe lobe, vec3 radiance) {
   // A cone about as wide as the lobe, and no narrower than the gap between axes, so that reflections have no steps.
   float width = max(min(1.6 * squared(lobe.roughness), 1.0), 0.14);
-  vec3 side = normalize(cross(lobe.direction, vec3(0.0171, 0.9997, 0.0153)) + 1e-6);
+  vec3 side = unit(cross(lobe.direction, vec3(0.0171, 0.9997, 0.0153)) + 1e-6);
   vec2 offset = vec2(cos(2.0 * PI * u_fieldRandom.y), sin(2.0 * PI * u_fieldRandom.y)) * width * sqrt(u_fieldRandom.x);
   vec3 direction = side * offset.x + cross(lobe.direction, side) * offset.y + lobe.direction * sqrt(1.0 - min(dot(offset, offset), 1.0));
   direction += point.faceNormal * max(0.2 - dot(direction, point.faceNormal), 0.0);

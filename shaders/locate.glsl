@@ -45,7 +45,7 @@ Hit intersect(Listed listed) {
   vec3 edge1 = hit.placed.linear * (readCorner(base, hit.indices.y).position - first);
   vec3 edge2 = hit.placed.linear * (readCorner(base, hit.indices.z).position - first);
   hit.size = max(largest(abs(edge1) + abs(edge2)), 1e-30);  // keeps fourth powers of lengths in range
-  hit.edges = mat2x3(edge1, edge2) / hit.size;
+  hit.edges = mat2x3(edge1, edge2) OVER(hit.size);
 #ifdef THIN
   // A line or a point: the nearest place to the ray.
   vec3 across = cross(hit.direction, hit.edges[0]);
@@ -53,12 +53,12 @@ Hit intersect(Listed listed) {
   hit.weights = vec3(1.0 - along, along, 0.0);
   hit.dx = hit.dy = vec3(0.0);
   hit.inverse = mat2x3(0.0);
-  hit.normal = -normalize(hit.direction);
+  hit.normal = -unit(hit.direction);
 #else
   vec3 area = cross(hit.edges[0], hit.edges[1]);
-  hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) / max(dot(area, area), 1e-30);
-  hit.normal = unit(area);
-  mat2x3 toWeights = hit.inverse / hit.size;
+  hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) OVER(max(dot(area, area), 1e-36));
+  hit.normal = area * inversesqrt(max(dot(area, area), 1e-36));
+  mat2x3 toWeights = hit.inverse OVER(hit.size);
 #ifdef SURFELS
   // The list gives the weights themselves, and the side to look at.
   hit.direction = listed.fromBehind ? hit.normal : -hit.normal;
@@ -71,7 +71,7 @@ Hit intersect(Listed listed) {
   float depth = dot(start, hit.normal) * slope;
   // A pixel's centre may lie outside a face that covers only some of its samples. Go a little way past the edge.
   hit.weights = max(allWeights((hit.direction * depth - start) * toWeights, 1.0), -0.25);
-  hit.weights /= hit.weights.x + hit.weights.y + hit.weights.z;
+  hit.weights = hit.weights OVER(hit.weights.x + hit.weights.y + hit.weights.z);
   vec3 right = u_rayOrigins[0] + u_rayDirections[0] * depth;
   vec3 down = u_rayOrigins[1] + u_rayDirections[1] * depth;
   hit.dx = allWeights((right - hit.direction * dot(right, hit.normal) * slope) * toWeights, 0.0) * u_footprint;
@@ -92,16 +92,16 @@ Point describe(Hit hit, vec3 weights) {
   vec3 offset = hit.edges * weights.yz * hit.size;
   point.local = MIX_CORNERS(weights, position);
   point.position = hit.placed.linear * a.position + hit.placed.origin + offset;
-  point.view = -normalize(hit.direction);
+  point.view = -unit(hit.direction);
   point.color = max(MIX_CORNERS(weights, color), 0.0) * hit.placed.tint;
   for (int set = 0; set < UV_SETS; ++set) {
     point.uv[set] = Uv(MIX_CORNERS(weights, uv[set]), MIX_CORNERS(hit.dx, uv[set]), MIX_CORNERS(hit.dy, uv[set]));
   }
 
-  point.scale = length(hit.placed.linear[0]) / 3.0 + length(hit.placed.linear[1]) / 3.0 + length(hit.placed.linear[2]) / 3.0;
-  mat3 m = hit.placed.linear / point.scale;
+  point.scale = abs(hit.placed.scale);
+  mat3 m = hit.placed.linear OVER(point.scale);
   mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-  float mirror = dot(cofactors[0], m[0]) < 0.0 ? -1.0 : 1.0;
+  float mirror = hit.placed.scale < 0.0 ? -1.0 : 1.0;
   float side = dot(hit.normal, hit.direction) < 0.0 ? 1.0 : -1.0;
   point.faceNormal = point.normal = hit.normal * side;
   point.rounding = vec3(0.0);
@@ -111,9 +111,9 @@ Point describe(Hit hit, vec3 weights) {
 #endif
 #ifdef SMOOTH
   // The cofactors turn normals over under a mirror, and so does the winding that `side` is measured from.
+  point.normal = unit(cofactors * MIX_CORNERS(weights, normal) * side + point.faceNormal * 1e-12);
+  point.normalSpread = dot(MIX_CORNERS(hit.dx, normal), MIX_CORNERS(hit.dx, normal)) + dot(MIX_CORNERS(hit.dy, normal), MIX_CORNERS(hit.dy, normal));
   mat3 normals = mat3(unit(cofactors * a.normal), unit(cofactors * b.normal), unit(cofactors * c.normal)) * side;
-  point.normal = unit(normals * weights + point.faceNormal * 1e-5);
-  point.normalSpread = dot(normals * hit.dx, normals * hit.dx) + dot(normals * hit.dy, normals * hit.dy);
   point.rounding = mat3(liftOver(offset, normals[0]), liftOver(offset - hit.edges[0] * hit.size, normals[1]),
                         liftOver(offset - hit.edges[1] * hit.size, normals[2])) * weights * 0.5;
 #endif
@@ -140,7 +140,7 @@ Point describe(Hit hit, vec3 weights) {
 uniform usamplerBuffer u_twins;
 
 vec3 twinPosition(Hit hit) {
-  uint base = texelFetch(u_twins, 4 * int(hit.draw) + 3).w;
+  uint base = texelFetch(u_twins, 4 * int(hit.draw) + 3).x;  // in place of the first id
   Corner a = readCorner(base, hit.indices.x);
   Corner b = readCorner(base, hit.indices.y);
   Corner c = readCorner(base, hit.indices.z);

@@ -17,13 +17,15 @@ struct Placed {
   mat3 linear;
   vec3 origin;  // relative to the eye
   uint firstId;
+  float scale;  // the mean; negative for a mirror
   vec4 tint;
 };
 
-vec3 fromOctahedral(vec2 e) {
+vec3 fromOctahedral(uint word) {
+  vec2 e = vec2(int(word << 16) >> 16, int(word) >> 16) OVER(32767.0);
   vec3 v = vec3(e, 1.0 - abs(e.x) - abs(e.y));
-  v.xy += mix(vec2(min(v.z, 0.0)), vec2(max(-v.z, 0.0)), lessThan(v.xy, vec2(0.0)));
-  return normalize(v);
+  v.xy += mix(vec2(min(v.z, 0.0)), -vec2(min(v.z, 0.0)), lessThan(v.xy, vec2(0.0)));
+  return v * inversesqrt(dot(v, v));
 }
 
 // The compiler drops the reads whose results a shader does not use.
@@ -32,14 +34,14 @@ Corner readCorner(uint base, uint index) {
   uvec4 first = texelFetch(u_vertices, at);
   Corner corner;
   corner.position = uintBitsToFloat(first.xyz);
-  corner.normal = fromOctahedral(unpackSnorm2x16(first.w));
+  corner.normal = fromOctahedral(first.w);
   corner.tangent = vec4(0.0);
   corner.color = vec4(1.0);
   for (int set = 0; set < UV_SETS; ++set) corner.uv[set] = vec2(0.0);
 #if MESH_UV_SETS > 0
   uvec4 second = texelFetch(u_vertices, at + 1);
   corner.uv[0] = uintBitsToFloat(second.xy);
-  corner.tangent = vec4(fromOctahedral(unpackSnorm2x16(second.z)), uintBitsToFloat(second.w));
+  corner.tangent = vec4(fromOctahedral(second.z), uintBitsToFloat(second.w));
   for (int set = 1; set < min(UV_SETS, MESH_UV_SETS); ++set) {
     vec4 pair = uintBitsToFloat(texelFetch(u_vertices, at + 2 + (set - 1) / 2));
     corner.uv[set] = set % 2 == 1 ? pair.xy : pair.zw;
@@ -56,7 +58,7 @@ Placed readPlaced(usamplerBuffer table, int index) {
   vec4 y = uintBitsToFloat(texelFetch(table, 4 * index + 1));
   vec4 z = uintBitsToFloat(texelFetch(table, 4 * index + 2));
   uvec4 rest = texelFetch(table, 4 * index + 3);
-  Placed placed = Placed(mat3(x.xyz, y.xyz, z.xyz), vec3(x.w, y.w, z.w), rest.x, vec4(1.0));
+  Placed placed = Placed(mat3(x.xyz, y.xyz, z.xyz), vec3(x.w, y.w, z.w), rest.x, uintBitsToFloat(rest.w), vec4(1.0));
 #ifdef TINTED
   placed.tint = vec4(unpackHalf2x16(rest.y), unpackHalf2x16(rest.z));
 #endif
