@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(limn VERSION 0.1.0 DESCRIPTION "Headless batch renderer" LANGUAGES C CXX)
 
-option(LIMN_TESTS "Build the tests" ON)
+option(LIMN_TESTS "Offer the test targets, which the default target does not build" ON)
 option(LIMN_WERROR "Treat warnings as errors" OFF)
 option(LIMN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LIMN_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -28,3 +28,8 @@ endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
+include(cmake/install.cmake)
+if(LIMN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

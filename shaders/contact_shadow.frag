@@ -6,7 +6,8 @@
 out vec4 o_color;
 
 uniform sampler2D u_heights;  // depth seen from below, and to its right from above
-uniform vec2 u_patchSize;     // in units of the depth range
+uniform vec2 u_patchSize;     // in units of the depth range, as is the next
+uniform float u_reach;        // what is further away than this casts no shadow
 
 // A bit for each of 30 elevations that send equal light to the ground, set if it is under the point.
 uint under(float height, float away) {
@@ -14,13 +15,13 @@ uint under(float height, float away) {
 }
 
 void main() {
-  const int directions = 24;
-  const int steps = 12;
+  const int directions = 16;
+  const int steps = 10;
   float hidden = 0.0;
   float jitter = pixelNoise(gl_FragCoord.xy);
   for (int i = 0; i < directions; ++i) {
     float angle = 2.0 * PI * (float(i) + jitter) / float(directions);
-    vec2 direction = vec2(cos(angle), sin(angle)) * max(u_patchSize.x, u_patchSize.y) * 0.5;
+    vec2 direction = vec2(cos(angle), sin(angle)) * u_reach;
     uint mask = 0u;
     for (int j = 0; j < steps; ++j) {
       float near = squared((float(j) + fract(jitter + float(i) * 0.618)) / float(steps)) + 1e-4;
@@ -30,9 +31,10 @@ void main() {
       float away = near * length(direction);
       // A step stands for the ring around it, which is about this much nearer and further.
       float depth = 1.0 + 1.0 / (float(j) + 1.0);
-      mask |= top > 0.0 ? under(top, away / depth) & ~under(bottom, away * depth) : 0u;
+      uint covered = top > 0.0 ? under(top, away / depth) & ~under(bottom, away * depth) : 0u;
+      hidden += float(bitCount(covered & ~mask)) * squared(1.0 - near * near);
+      mask |= covered;
     }
-    hidden += float(bitCount(mask));
   }
   o_color = vec4(hidden / float(30 * directions));
 }

@@ -161,7 +161,7 @@ Plan::Entry Plan::numbered(size_t number) {
 
 std::string Plan::describe(const Entry& entry) const {
   std::vector<std::string> words;
-  if (!job_.alone || total_ == 1) words.push_back(job_.name);
+  if (!job_.alone || total_ == 1) words.push_back(Path(job_.name).filename());
   if (takes_.front().variant != takes_.back().variant) words.push_back(entry.parts.variant);
   if (job_.sizes.size() > 1) words.push_back(entry.parts.size);
   if (viewpoints_ > 1) words.push_back(entry.parts.view);

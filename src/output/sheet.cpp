@@ -11,7 +11,7 @@ namespace limn {
 namespace {
 
 void draw_label(ByteImage& sheet, const Rect& strip, const Font& font, const std::string& text) {
-  const Image<uint8_t> ink = font.draw(text, strip.size().y, strip.size().x);
+  const Image<uint8_t> ink = font.draw(text, strip.size().y, std::max(strip.size().x - 6, 1));
   const int left = strip.low.x + (strip.size().x - ink.size.x) / 2;
   for (int y = 0; y < strip.size().y; ++y) {
     for (int x = strip.low.x; x < strip.high.x; ++x) {

@@ -74,9 +74,10 @@ void Effects::run_pass(Gpu& gpu, const Scene& scene, size_t index, Canvas& canva
   program.bind("u_tile", input);
   if (!is_whole) program.bind("u_overview", overviews_[index]);
   const vec2 whole = canvas.picture_size;
+  bind_custom(gpu, program, custom);
+  program.set("resolution", scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w) : gpu.resolution);  // it sees only the crop
   program.set("u_pixelToUv", std::array{vec2(1 / whole.x, 0), vec2(0, 1 / whole.y), vec2(canvas.rect.low) / whole});
   program.set("u_uvToTile", vec4(whole, -canvas.rect.low) / vec4(size, size));
-  bind_custom(gpu, program, custom);
   target_.use(size, {GL_RGBA32F});
   draw_cover();
   target_.read(0, {ivec2(0), size}, canvas.display.pixels.data());

@@ -21,7 +21,7 @@ const Mesh& unit_square() {
 float fade(const GroundPatch& patch, const dvec2& uv) {
   const dvec2 half = (patch.high - patch.low) / 2.0;
   const double outside = glm::length(glm::max(glm::abs(uv * 2.0 - 1.0) * half - (half - patch.reach), 0.0));
-  return float(square(1 - glm::smoothstep(0.0, 0.97, outside / patch.reach)));
+  return float(1 - glm::smoothstep(0.1, 0.97, outside / patch.reach));
 }
 
 }  // namespace
@@ -60,6 +60,7 @@ Image<float> GroundShadow::contact_shadow(Gpu& gpu, const Drawables& drawables, 
   const gl::Program& program = gpu.programs.use("cover.vert", "contact_shadow.frag", Defines().add("SIDE", side));
   program.bind("u_heights", heights_.texture(0));
   program.set("u_patchSize", vec2(size / range));
+  program.set("u_reach", float(patch.reach / range));
   shadow_.use(ivec2(side), {GL_RGBA32F});
   draw_cover();
   FloatImage noisy{ivec2(side)};

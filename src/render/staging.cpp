@@ -68,7 +68,7 @@ std::unique_ptr<Drawables> Staging::stage(Gpu& gpu, const Shot& shot) {
   const Stopwatch stopwatch("stage");
   const World& world = *shot.world;
   gpu.time = float(shot.scene->time);
-  gpu.resolution = shot.view.size;
+  gpu.resolution = shot.scene->output.size;
   std::map<std::pair<const Mesh*, const Material*>, const Instance*> moving;
   bool changes = !world.details.empty();
   for (const Instance& instance : world.instances) {

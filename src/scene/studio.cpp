@@ -13,23 +13,24 @@ struct Softbox {
   vec3 radiance;
 };
 
-constexpr dvec2 key_angles(-20, 48);
+constexpr dvec2 key_angles(-20, 58);
 
+// The upright ones reach below the horizon, which is what a bottle mirrors to a camera above it.
 const std::array<Softbox, 6> softboxes = {{
-    {key_angles, {0.42F, 0.34F}, {4.6F, 4.5F, 4.3F}},
-    {{88, 16}, {0.20F, 0.62F}, {3.3F, 3.4F, 3.6F}},
-    {{-72, 10}, {0.13F, 0.60F}, {2.6F, 2.6F, 2.6F}},
-    {{150, 42}, {0.40F, 0.26F}, {3.6F, 3.6F, 3.6F}},
-    {{-142, 18}, {0.20F, 0.58F}, {3.4F, 3.5F, 3.7F}},
-    {{28, 4}, {0.30F, 0.22F}, {0.9F, 0.9F, 0.9F}},
+    {key_angles, {0.40F, 0.32F}, {3.2F, 3.1F, 3.0F}},
+    {{100, -2}, {0.08F, 0.85F}, {2.7F, 2.8F, 3.0F}},
+    {{-38, -8}, {0.11F, 0.70F}, {2.4F, 2.4F, 2.3F}},
+    {{165, 44}, {0.34F, 0.20F}, {3.0F, 3.0F, 3.0F}},
+    {{-140, 0}, {0.16F, 0.85F}, {3.0F, 3.1F, 3.3F}},
+    {{42, -6}, {0.20F, 0.55F}, {0.6F, 0.6F, 0.6F}},
 }};
 
 dmat3 facing(const dvec2& angles) { return rotation_from_euler({0, angles.x, 0}) * rotation_from_euler({-angles.y, 0, 0}); }
 
 /// A pale floor, dark walls and a ceiling between the two.
 float room(float height) {
-  const float floor = glm::mix(0.20F, 0.46F, glm::smoothstep(0.0F, 0.7F, -height));
-  const float walls = glm::mix(0.10F, 0.42F, glm::smoothstep(0.1F, 1.0F, height));
+  const float floor = glm::mix(0.12F, 0.34F, glm::smoothstep(0.0F, 0.7F, -height));
+  const float walls = glm::mix(0.07F, 0.30F, glm::smoothstep(0.1F, 1.0F, height));
   return glm::mix(floor, walls, glm::smoothstep(-0.08F, 0.04F, height));
 }
 
@@ -75,8 +76,8 @@ Panorama studio_panorama() {
 Light studio_key_light() {
   Light light;
   light.direction = -facing(key_angles)[2];
-  light.intensity = 0.7F;
-  light.size = 20;
+  light.intensity = 1.25F;
+  light.size = 16;
   return light;
 }
 

@@ -1,0 +1,17 @@
+# The unit tests are here. Those of the whole program are the Python files; scripts/test runs both.
+find_package(GTest QUIET)
+find_package(rapidcheck QUIET)
+if(GTest_FOUND AND rapidcheck_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+  add_executable(unit_tests EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(unit_tests PRIVATE limn_batch GTest::gtest_main rapidcheck)
+  add_test(NAME build_unit_tests COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target unit_tests)
+  add_test(NAME unit_tests COMMAND unit_tests)
+  set_tests_properties(unit_tests PROPERTIES DEPENDS build_unit_tests)
+endif()
+add_test(NAME program_tests COMMAND /usr/bin/python3 -m pytest -q WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(program_tests PROPERTIES ENVIRONMENT LIMN=$<TARGET_FILE:limn>)
+
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+target_link_libraries(fuzz PRIVATE limn_load limn_output)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

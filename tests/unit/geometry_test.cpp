@@ -1,0 +1,94 @@
+#include "geometry/curve.h"
+#include "geometry/normals.h"
+#include "geometry/polygon.h"
+#include "geometry/polyhedra.h"
+#include "geometry/revolved.h"
+#include "geometry/surfaces.h"
+#include "properties.h"
+#include "scene/track.h"
+
+namespace limn {
+namespace {
+
+/// Positive only if the faces wind outwards. It also checks that the normals agree with them.
+double volume_of(const Mesh& mesh) {
+  double volume = 0;
+  for (const uvec3& face : mesh.faces) {
+    const dmat3 p(mesh.positions[face.x], mesh.positions[face.y], mesh.positions[face.z]);
+    volume += glm::determinant(p) / 6;
+    EXPECT_GT(glm::dot(glm::cross(p[1] - p[0], p[2] - p[0]), dvec3(mesh.normals[face.x])), -1e-12);
+  }
+  return volume;
+}
+
+TEST(Shapes, HaveTheirTextbookVolumes) {
+  EXPECT_NEAR(volume_of(box_mesh({1, 2, 3}, 2)), 6, 1e-5);
+  EXPECT_NEAR(volume_of(sphere_mesh(1, 256)), 4 * pi / 3, 2e-3);
+  EXPECT_NEAR(volume_of(cylinder_mesh(1, 1, 2, true, 256)), 2 * pi, 2e-3);
+  EXPECT_NEAR(volume_of(cylinder_mesh(1, 0, 3, true, 256)), pi, 2e-3);
+  EXPECT_NEAR(volume_of(capsule_mesh(1, 4, 256)), 2 * pi + 4 * pi / 3, 4e-3);
+  EXPECT_NEAR(volume_of(torus_mesh(2, 0.5, 256)), pi * pi, 1e-2);
+  EXPECT_NEAR(volume_of(lathe_mesh({{0, 1}, {1, 1}, {1, 0}, {0, 0}}, 256)), pi, 2e-3);
+  EXPECT_NEAR(volume_of(tube_mesh({CurveType::Linear, {{0, 0, 0}, {1, 2, 2}}}, dvec2(1), 4, 256)), 3 * pi, 4e-3);
+  EXPECT_NEAR(volume_of(polygon_mesh({{{0, 0}, {4, 0}, {4, 4}, {2, 2}, {0, 4}}, {{1, 0.5}, {2, 0.5}, {2, 1.5}, {1, 1.5}}}, 2)), 22, 1e-4);
+  for (const auto& [faces, volume] : {std::pair{4, 0.5132}, {6, 1.5396}, {8, 1.3333}, {12, 2.7852}, {20, 2.5362}}) {
+    EXPECT_NEAR(volume_of(polyhedron_mesh(faces, 1)), volume, 1e-4);
+  }
+}
+
+TEST(Shapes, ARationalPatchIsAnExactCylinder) {
+  const double weight = std::sqrt(0.5);
+  const Patch arc{{{{1, 0, 0, 1}, {1, 1, 0, weight}, {0, 1, 0, 1}}, {{1, 0, 1, 1}, {1, 1, 1, weight}, {0, 1, 1, 1}}}, {2, 1}, {}, {}};
+  for (const vec3& position : patch_mesh(arc, {9, 2}).positions) EXPECT_NEAR(glm::length(vec2(position)), 1, 1e-6);
+}
+
+TEST(Curves, AreTravelledAtAnEvenSpeed) {
+  EXPECT_NEAR(point_along({CurveType::Linear, {{0, 0, 0}, {1, 0, 0}, {1, 3, 0}}}, 0.5).y, 1, 1e-9);
+  EXPECT_NEAR(point_along({CurveType::Bezier, {{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {1, 0, 0}}}, 0.5).y, 0.75, 1e-6);
+}
+
+TEST(Normals, KeepCreasesAndSmoothTheRest) {
+  Mesh box = box_mesh(dvec3(1), 1);
+  add_normals(box);
+  for (const vec3& normal : box.normals) EXPECT_FLOAT_EQ(largest(glm::abs(normal)), 1);
+  Mesh ball = sphere_mesh(1, 32);
+  add_normals(ball);
+  for (size_t i = 0; i < ball.positions.size(); ++i) EXPECT_GT(glm::dot(ball.normals[i], ball.positions[i]), 0.999);
+}
+
+TEST(Tangents, FollowUAndSplitAtAMirror) {
+  Mesh mesh = plane_mesh(dvec2(2), {2, 1});
+  for (vec2& uv : mesh.uvs[0]) uv.x = std::abs(uv.x - 0.5F);
+  add_tangents(mesh, 0);
+  EXPECT_EQ(mesh.positions.size(), 8);
+  for (const uvec3& face : mesh.faces) {
+    const float side = mesh.positions[face.x].x + mesh.positions[face.y].x + mesh.positions[face.z].x > 0 ? 1 : -1;
+    for (int corner = 0; corner < 3; ++corner) EXPECT_EQ(mesh.tangents[face[corner]], vec4(side, 0, 0, side));
+  }
+}
+
+TEST(Reach, EqualsTheLargestDotProduct) {
+  const MeshRef mesh = seal(torus_mesh(1, 0.3, 96));
+  holds([&] {
+    const dvec3 direction = any_point(3);
+    double furthest = -infinity;
+    for (const vec3& position : mesh->positions) furthest = std::max(furthest, glm::dot(direction, dvec3(position)));
+    RC_ASSERT(reach(*mesh, direction, -infinity) == furthest);
+  });
+}
+
+TEST(Tracks, PassThroughTheirKeysWithAnyEase) {
+  holds([] {
+    const Track track{{0, 1, 3}, {any_real(-5, 5), any_real(-5, 5), any_real(-5, 5)}, 1, Ease(any_int(0, 5))};
+    for (size_t key = 0; key < 3; ++key) RC_ASSERT(track.at(track.times[key])[0] == track.values[key]);
+    RC_ASSERT(track.at(9)[0] == track.values[2]);
+  });
+}
+
+TEST(Tracks, TurnAtAnEvenRateTheShortWay) {
+  const Track track{{0, 1}, {0, 0, 0, 1, 0, -std::sqrt(0.5), 0, -std::sqrt(0.5)}, 4, Ease::Linear, true};
+  EXPECT_NEAR(track.at(0.25)[1], std::sin(pi / 16), 1e-12);
+}
+
+}  // namespace
+}  // namespace limn
