@@ -43,6 +43,7 @@ vec3 radiance(Hit hit, Point point, Surface s, vec2 pixel, out vec3 through) {
 }
 
 void main() {
+  if (u_lastFragment < 0) discard;  // never; but llvmpipe compiles a shader that cannot discard twice over
   Listed listed = readListed();
   Hit hit = intersect(listed);
   Point point = describe(hit, hit.weights);

@@ -53,14 +53,15 @@ Corner readCorner(uint base, uint index) {
   return corner;
 }
 
-Placed readPlaced(usamplerBuffer table, int index) {
-  vec4 x = uintBitsToFloat(texelFetch(table, 4 * index));
-  vec4 y = uintBitsToFloat(texelFetch(table, 4 * index + 1));
-  vec4 z = uintBitsToFloat(texelFetch(table, 4 * index + 2));
-  uvec4 rest = texelFetch(table, 4 * index + 3);
+Placed unpackPlaced(vec4 x, vec4 y, vec4 z, uvec4 rest) {
   Placed placed = Placed(mat3(x.xyz, y.xyz, z.xyz), vec3(x.w, y.w, z.w), rest.x, uintBitsToFloat(rest.w), vec4(1.0));
 #ifdef TINTED
   placed.tint = vec4(unpackHalf2x16(rest.y), unpackHalf2x16(rest.z));
 #endif
   return placed;
+}
+
+Placed readPlaced(usamplerBuffer table, int index) {
+  return unpackPlaced(uintBitsToFloat(texelFetch(table, 4 * index)), uintBitsToFloat(texelFetch(table, 4 * index + 1)),
+                      uintBitsToFloat(texelFetch(table, 4 * index + 2)), texelFetch(table, 4 * index + 3));
 }

@@ -97,7 +97,7 @@ def test_a_damaged_model(damage, says):
 
 
 @pytest.mark.parametrize("name, content", [
-    ("a.ply", PLY_MESH.replace("vertex 3", "vertex 2000000000")), ("a.ply", PLY_MESH[:-12]), ("a.stl", STL[:-30]),
+    ("a.ply", PLY_MESH.replace("vertex 3", "vertex 2000000000")), ("a.ply", PLY_MESH[:-12]), ("a.ply", PLY_MESH.replace("1 0 0", "1,0 0 0")), ("a.stl", STL[:-30]),
     ("a.ply", PLY_MESH.replace("0 1 2\n", "0 1 7\n")), ("a.stl", bytes(80) + b"\xff" * 60), ("a.obj", "f 1 2 3\n" * 9),
     ("a.obj", OBJ.replace("0.5", "nan")), ("a.obj", "<html>Not found</html>"), ("a.fbx", "x" * 99), ("a.dae", "<a>"),
     ("a.3mf", "PK"), ("a.glb", ""), ("a.txt", "x")], ids=lambda value: repr(value)[-14:])

@@ -1,12 +1,12 @@
 import struct
-import subprocess
 import zipfile
 
 import numpy as np
 import pytest
+from PIL import Image
 from pytest import approx
 
-from helpers import CORPUS, Gltf, area, at, data, image_bytes, limn, read, render, scene, write
+from helpers import CORPUS, area, at, data, image_bytes, limn, read, render, scene, write
 
 OBJ = "v -0.5 -0.5 0\nv 0.5 -0.5 0\nv 0.5 0.5 0\nv 0 0 0\nv -0.5 0.5 0\nf 1 2 3 4 5\n"
 CORNERS = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
@@ -69,14 +69,45 @@ def test_3mf_is_z_up():
     assert area(render(scene({"model": "a.3mf"}))) == approx(0.5, abs=0.02)
 
 
-@pytest.mark.parametrize("name", ["a.dae", "a.fbx"])
-def test_collada_and_fbx_with_their_clips(name):
-    model = Gltf({"name": "m", "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})
-    model.node["name"] = "quad"
-    model.animate({"node": 0, "path": "translation"}, [[0, 0, 0], [1, 0, 0]])
-    subprocess.run(["assimp", "export", model.save("a.glb"), name], check=True, capture_output=True)
-    assert at(data(scene({"model": name, "fit": 1}), "albedo")) == approx([1, 0, 0])
-    assert len(read(write("info.json", limn("info", name, "--json").stdout))["clips"]) == 1
+COLLADA = """<COLLADA version="1.4.1"><asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="f" count="9">0 0 0 2 0 0 0 0 2</float_array>
+<technique_common><accessor source="#f" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/>
+</accessor></technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry>
+</library_geometries><library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node>
+</visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
+
+FBX = """FBXHeaderExtension: { FBXVersion: 7400 }
+GlobalSettings: { Properties70: { P: "UnitScaleFactor", "double", "Number", "",1 } }
+Objects: {
+Geometry: 1, "Geometry::g", "Mesh" {
+Vertices: *9 { a: 0,0,0,100,0,0,0,100,0 }
+PolygonVertexIndex: *3 { a: 0,1,-3 } }
+Model: 2, "Model::m", "Mesh" { Version: 232 }
+AnimationStack: 3, "AnimStack::slide", "" { Version: 1 }
+AnimationLayer: 4, "AnimLayer::l", "" { Version: 1 }
+AnimationCurveNode: 5, "AnimCurveNode::T", "" { Version: 1 }
+AnimationCurve: 6, "AnimCurve::", "" {
+KeyTime: *2 { a: 0,92372316000 }
+KeyValueFloat: *2 { a: 0,-100 } } }
+Connections: {
+C: "OO",2,0
+C: "OO",1,2
+C: "OO",4,3
+C: "OO",5,4
+C: "OP",5,2, "Lcl Translation"
+C: "OP",6,5, "d|X" }
+"""
+
+
+@pytest.mark.parametrize("name, text", [("a.dae", COLLADA), ("a.fbx", FBX)], ids=["dae", "fbx"])
+def test_collada_and_fbx_come_in_metres_and_upright(name, text):
+    assert area(render(of(name, text))) == approx(0.5, abs=0.02)
+
+
+def test_an_fbx_clip_plays():
+    depth = data(of("a.fbx", FBX), "depth", "--animation", "slide", "--time", 1)
+    assert at(depth, -0.45, 0.1) == 5 and at(depth, -0.55, 0.1) == 0
 
 
 needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="there is no corpus beside the checkout")
@@ -92,7 +123,7 @@ def test_the_whole_corpus_renders():
 
 
 @needs_corpus
-@pytest.mark.parametrize("variant", ["Box-draco", "Box-meshopt", "BoxTextured-embedded", "BoxTextured-webp",
+@pytest.mark.parametrize("variant", ["Box-draco", "Box-meshopt", "BoxTextured-embedded",
                                      "2CylinderEngine-draco", "CesiumMan-draco"])
 def test_compressed_models_match_their_twins(variant):
     def picture(folder):
@@ -101,3 +132,12 @@ def test_compressed_models_match_their_twins(variant):
 
     twin = picture(CORPUS / "models" / variant.split("-")[0])
     assert np.abs(picture(CORPUS / "variants" / variant) - twin).mean() < 2
+
+
+@needs_corpus
+def test_a_lossy_webp_matches_what_another_decoder_makes_of_it():
+    folder = CORPUS / "variants/BoxTextured-webp"
+    for file in folder.iterdir():
+        write(file.name, file.read_bytes())
+    Image.open(folder / "CesiumLogoFlat.webp").save("CesiumLogoFlat.webp", "PNG")
+    assert limn("BoxTexturedWebp.gltf", "-o", "-").stdout == limn(folder, "-o", "-").stdout

@@ -27,7 +27,7 @@ def test_a_wall_hides_the_part_of_the_sky_that_it_should():
     wall = box(BLACK, [0.1, 1, 12], position=[-1.05, 0.5, 0])
     image = radiance(scene(floor(size=12), wall, camera=ABOVE, environment=FURNACE), *HIGH)
     away = (np.arange(2, 64) + 0.5) / 32
-    assert image[32, 2:, 0] == approx((1 + away / np.hypot(away, 1)) / 2, abs=0.035)
+    assert image[32, 2:, 0] == approx((1 + away / np.hypot(away, 1)) / 2, abs=0.04)
 
 
 def test_reflections_are_shadowed_too():

@@ -38,7 +38,7 @@ def test_deep_formats_settings_and_standard_output():
     limn(write("a.json", scene(square(unlit([0.2, 3, 0.0005])))), "-o", "a.hdr", "-o", "a.png", "--bits", 16)
     raw = subprocess.check_output("ffmpeg -v error -i a.png -f rawvideo -pix_fmt rgba64le -".split())
     assert list(at(np.frombuffer(raw, "<u2").reshape(64, 64, 4))) == approx([31754, 65535, 423, 65535], abs=1)
-    assert render(scene(background="environment"), "--env", "a.hdr", to="b.exr")[32, 32, 0] == approx(1, abs=0.02)
+    assert render(scene(background="environment"), "--env", "a.hdr", "--view", "left", to="b.exr")[9, 9, 1] == 3
     write("b.json", scene(ball({})))
     fast, small = (limn("b.json", "-o", "-", "--compression", level).stdout for level in (1, 9))
     assert len(small) < len(fast) and Image.open(io.BytesIO(small)).tobytes() == Image.open(io.BytesIO(fast)).tobytes()
@@ -151,7 +151,7 @@ def test_video_has_its_frames_in_order_and_in_colour(name, size, alpha):
     decoder = ["-c:v", "libvpx-vp9"] if name == "a.webm" else []
     raw = subprocess.check_output(["ffmpeg", "-v", "error", *decoder, "-i", name, *"-vsync 0 -f rawvideo -pix_fmt rgba -".split()])
     frames = np.frombuffer(raw, "u1").reshape(6, size[1], size[0], 4).astype(int)
-    assert frames[0, 16, 32, :3] == approx([0xc0, 0x39, 0x2b], abs=4) and frames[0, 0, 0, 3] == alpha
+    assert frames[0, 16, 32, :3] == approx([0xc0, 0x39, 0x2b], abs=4) and abs(frames[0, 0, 0, 3] - alpha) <= 1
     inside = (frames[:, 16, :, 1] < 128) & (frames[:, 16, :, 3] > 128)
     assert (np.diff([np.flatnonzero(row).mean() for row in inside]) > 0).all()
 

@@ -96,6 +96,7 @@ void add_words(std::string_view key, Field value, std::vector<std::string>& word
   }
   const bool is_several = value.is_list() && !value.item(0).is_number();
   for (const Field each : is_several ? value.items() : std::vector{value}) {
+    if (is_several && option == "--size" && each.is_text() && parse_number<double>(each.text())) each.expected("a size");
     if (as_word(each).empty()) each.fail("the value is empty");
     if (each.dump() != "null") words.push_back(option + "=" + as_word(each));
   }

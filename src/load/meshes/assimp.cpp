@@ -9,6 +9,7 @@
 #include <deque>
 
 #include "base/text.h"
+#include "load/meshes/precheck.h"
 
 namespace limn {
 namespace {
@@ -22,11 +23,6 @@ Function* assimp_function(const char* name) {
 }
 
 #define ASSIMP(function) assimp_function<decltype(function)>(#function)
-
-ByteView without_byte_order_mark(ByteView text) {
-  if (as_text(text).starts_with("\xff\xfe") || as_text(text).starts_with("\xfe\xff")) bad_input("the file is UTF-16; save it as UTF-8");
-  return text.subspan(as_text(text).starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
 
 class FileSystem {
  public:
@@ -71,16 +67,17 @@ class FileSystem {
     }
     if (is_guess) missing_.pop_back();
     material_folder = Path(replace_all(meant, "\\", "/")).parent_path();
-    Bytes bytes = read_file(*path);
+    const Bytes file = read_file(*path);
+    Bytes bytes = within(meant, [&] { return tidied(file, ".mtl"); });  // no other companion is read through Assimp
     const ByteView view = bytes;
-    return within(meant, [&] { return serve(std::move(bytes), view); });
+    return serve(std::move(bytes), view);
   } catch (...) {
     if (!failure_) failure_ = std::current_exception();
     return nullptr;
   }
 
   aiFile* serve(Bytes owned, ByteView bytes) {
-    Open& open = open_.emplace_back(Open{{}, std::move(owned), without_byte_order_mark(bytes)});
+    Open& open = open_.emplace_back(Open{{}, std::move(owned), bytes});
     open.file.UserData = reinterpret_cast<aiUserData>(&open);
     open.file.ReadProc = [](aiFile* file, char* out, size_t size, size_t count) {
       Open& self = state(file);

@@ -194,6 +194,8 @@ bool is_imported_file(const Path& path) {
 
 Model import_model(ByteView file, Companions& companions) {
   return within(companions.model(), [&] {
+    const Bytes text = tidied(file, extension_of(companions.model()));
+    if (!text.empty()) file = text;
     precheck(file, extension_of(companions.model()));
     const AssimpScene source = read_with_assimp(file, companions);
     return Importer(source, companions).import();

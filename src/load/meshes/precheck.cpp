@@ -56,7 +56,12 @@ bool skip_ascii(std::string_view& body, const PlyElement& element) {
       const std::optional<size_t> length = length_bytes == 0 ? 1 : parse_number<size_t>(take_word());
       if (!length) return false;
       for (size_t i = 0; i < *length; ++i) {
-        if (take_word().empty()) return false;
+        const std::string_view word = take_word();
+        if (word.empty()) return false;
+        // Assimp would read anything else as some number. What is not finite is refused later, if it matters.
+        if (word.find_first_not_of("0123456789.+-eEnNaAiIfF") != std::string_view::npos) {
+          bad_input("{} {}: \"{}\" is not a number", element.name, record, word.substr(0, 20));
+        }
       }
     }
   }
@@ -85,25 +90,58 @@ void check_ply(std::string_view text) {
   }
 }
 
+bool is_ascii_stl(std::string_view text) {
+  const std::string start = lower_case(std::string(text.substr(0, 512)));
+  return start.find('\0') == std::string::npos && start.find("solid") != std::string::npos;
+}
+
 void check_stl(std::string_view text) {
   constexpr size_t header = 84;
   constexpr size_t facet = 50;
   uint32_t facets = 0;
   if (text.size() >= header) std::memcpy(&facets, &text[header - sizeof facets], sizeof facets);
   if (text.size() == header + facet * facets) return;
-  const bool is_ascii = text.substr(0, 512).find('\0') == std::string_view::npos && lower_case(std::string(text.substr(0, 512))).find("solid") != std::string::npos;
-  if (!is_ascii) bad_input("the file is cut short or damaged: {} facets take {} bytes, not {}", facets, header + facet * facets, text.size());
+  if (!is_ascii_stl(text)) bad_input("the file is cut short or damaged: {} facets take {} bytes, not {}", facets, header + facet * facets, text.size());
   if (lower_case(std::string(text.substr(text.size() - std::min<size_t>(text.size(), 1024)))).find("endsolid") == std::string::npos) {
     bad_input("the file is cut short: it does not end with endsolid");
   }
 }
 
+bool is_text(std::string_view start, const std::string& extension) {
+  if (extension == ".ply") return start.substr(0, start.find("end_header")).find("ascii") != std::string_view::npos;
+  return extension == ".obj" || extension == ".mtl" || (extension == ".stl" && is_ascii_stl(start));
+}
+
 }  // namespace
+
+Bytes tidied(ByteView file, const std::string& extension) {
+  std::string_view text = as_text(file);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) bad_input("the file is UTF-16; save it as UTF-8");
+  if (!is_text(text.substr(0, 4096), extension)) return {};
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  const bool has_names = extension == ".obj" || extension == ".mtl";  // in which two spaces are not one
+  Bytes tidy(text.size() + 2, '\n');
+  uint8_t* end = tidy.data() + 1;
+  for (const char letter : text) {
+    if (letter == '\n' || letter == '\r' || letter == '\x1a') {
+      while (end[-1] == ' ') --end;
+      if (end[-1] != '\n') *end++ = '\n';
+    } else if (letter != ' ' && letter != '\t') {
+      *end++ = letter;
+    } else if (end[-1] != '\n' && (has_names || end[-1] != ' ')) {
+      *end++ = ' ';
+    }
+  }
+  while (end[-1] == ' ') --end;
+  if (end[-1] != '\n' || end == tidy.data() + 1) *end++ = '\n';
+  tidy.resize(end - tidy.data());
+  tidy.erase(tidy.begin());
+  return tidy;
+}
 
 void precheck(ByteView file, const std::string& extension) {
   const std::string_view text = as_text(file);
-  if (text.empty()) bad_input("the file is empty");
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) bad_input("the file is UTF-16; save it as UTF-8");
+  if (trimmed(text).empty()) bad_input("the file is empty");
   if (extension == ".ply") check_ply(text);
   if (extension == ".stl") check_stl(text);
 }
