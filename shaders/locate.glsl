@@ -58,8 +58,8 @@ Hit intersect(Listed listed) {
   vec3 area = cross(hit.edges[0], hit.edges[1]);
   hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) OVER(max(dot(area, area), 1e-36));
   hit.normal = area * inversesqrt(max(dot(area, area), 1e-36));
-  mat2x3 toWeights = hit.inverse OVER(hit.size);
 #ifdef SURFELS
+  mat2x3 toWeights = hit.inverse OVER(hit.size);
   // The list gives the weights themselves, and the side to look at.
   hit.direction = listed.fromBehind ? hit.normal : -hit.normal;
   hit.weights = allWeights(pixel * 4.0 / 65535.0, 1.0);
@@ -67,15 +67,16 @@ Hit intersect(Listed listed) {
   hit.dx = allWeights(right * toWeights, 0.0) * u_footprint;
   hit.dy = allWeights(cross(hit.normal, right) * toWeights, 0.0) * u_footprint;
 #else
-  float slope = 1.0 / awayFromZero(dot(hit.direction, hit.normal), 1e-6);
-  float depth = dot(start, hit.normal) * slope;
+  // Möller and Trumbore: dot products with these give the weights of a point's image along the ray.
+  vec3 across = cross(hit.direction, edge2);
+  float reciprocal = 1.0 / awayFromZero(dot(edge1, across), 1e-36);
+  mat2x3 alongRay = mat2x3(across, cross(edge1, hit.direction)) * reciprocal;
+  float depth = dot(start, cross(edge2, edge1)) * reciprocal;
   // A pixel's centre may lie outside a face that covers only some of its samples. Go a little way past the edge.
-  hit.weights = max(allWeights((hit.direction * depth - start) * toWeights, 1.0), -0.25);
+  hit.weights = clamp(allWeights((hit.direction * depth - start) * alongRay, 1.0), -0.25, 1e6);
   hit.weights = hit.weights OVER(hit.weights.x + hit.weights.y + hit.weights.z);
-  vec3 right = u_rayOrigins[0] + u_rayDirections[0] * depth;
-  vec3 down = u_rayOrigins[1] + u_rayDirections[1] * depth;
-  hit.dx = allWeights((right - hit.direction * dot(right, hit.normal) * slope) * toWeights, 0.0) * u_footprint;
-  hit.dy = allWeights((down - hit.direction * dot(down, hit.normal) * slope) * toWeights, 0.0) * u_footprint;
+  hit.dx = allWeights((u_rayOrigins[0] + u_rayDirections[0] * depth) * alongRay * u_footprint, 0.0);
+  hit.dy = allWeights((u_rayOrigins[1] + u_rayDirections[1] * depth) * alongRay * u_footprint, 0.0);
 #endif
 #endif
   return hit;
@@ -89,8 +90,8 @@ Point describe(Hit hit, vec3 weights) {
   Corner b = readCorner(hit.base, hit.indices.y);
   Corner c = readCorner(hit.base, hit.indices.z);
   Point point;
-  vec3 offset = hit.edges * weights.yz * hit.size;
   point.local = MIX_CORNERS(weights, position);
+  vec3 offset = hit.placed.linear * ((b.position - a.position) * weights.y + (c.position - a.position) * weights.z);
   point.position = hit.placed.linear * a.position + hit.placed.origin + offset;
   point.view = -unit(hit.direction);
   point.color = max(MIX_CORNERS(weights, color), 0.0) * hit.placed.tint;

@@ -43,7 +43,10 @@ vec3 radiance(Hit hit, Point point, Surface s, vec2 pixel, out vec3 through) {
 }
 
 void main() {
-  if (u_lastFragment < 0) discard;  // never; but llvmpipe compiles a shader that cannot discard twice over
+#ifdef BRIEF
+  // Never true. Of a shader that cannot discard, llvmpipe compiles a second copy, which runs a tenth faster.
+  if (u_lastFragment < 0) discard;
+#endif
   Listed listed = readListed();
   Hit hit = intersect(listed);
   Point point = describe(hit, hit.weights);

@@ -83,7 +83,7 @@ void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) 
       return entry.sequence.shot(entry.viewpoint, {entry.parts.frame, offset});
     };
     const Shot shot = shot_at(0);
-    const Picture& picture = renderer_.render([&](double offset) { return offset == 0 ? shot : shot_at(offset); }, request, job.device, threads);
+    const Picture& picture = renderer_.render([&](double offset) { return offset == 0 ? shot : shot_at(offset); }, request, {job.device, threads, plan.size()});
     outcome.device = renderer_.device_name();
     outcome.shows_nothing = picture.shows_nothing;
     if (picture.shows_nothing && job.strict && plan.size() == 1) bad_input("nothing is in view (an error with --strict)");

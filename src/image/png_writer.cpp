@@ -120,8 +120,14 @@ Bytes encode_png(const ByteImage& image, int compression) {
       std::memcpy(row, pixels.data(), pixels.size_bytes());
       return;
     }
-#pragma GCC unroll 8
-    for (size_t x = 0; x < pixels.size(); ++x) std::memcpy(row + 3 * x, &pixels[x], 4);
+    // Two pixels at a time, as six bytes of a little-endian word.
+    size_t x = 0;
+    for (uint64_t pair = 0; x + 2 < pixels.size(); x += 2) {
+      std::memcpy(&pair, &pixels[x], sizeof pair);
+      pair = (pair & 0xffffff) | (pair >> 32 << 24);
+      std::memcpy(row + 3 * x, &pair, sizeof pair);
+    }
+    for (; x < pixels.size(); ++x) std::memcpy(row + 3 * x, &pixels[x], 4);
   });
 }
 

@@ -65,6 +65,11 @@ class Drawables {
 /// Puts the meshes of one or two moments on the device.
 void make_resident(Gpu& gpu, const Drawables& drawables, const Drawables* twins = nullptr);
 
+/// Whether the background is shaded for each pixel, rather than being one colour or none.
+inline bool has_shaded_background(const Scene& scene) {
+  return scene.background.kind != BackgroundKind::Transparent && scene.background.kind != BackgroundKind::Color;
+}
+
 /// Half the width of an instance's lines or points in pixels, or 0 if it is drawn as triangles.
 float stroke_radius(const Instance& instance);
 

@@ -14,6 +14,7 @@ struct Gpu {
   Programs programs;
   MeshPool meshes;
   gl::Texture brdf_table;
+  bool is_brief = false;  // so little is to be drawn that compiling takes longer than shading
   // For custom shaders.
   float time = 0;
   vec2 resolution{0};

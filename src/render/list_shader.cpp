@@ -33,7 +33,9 @@ void ListShader::run_part(const DrawList& list, std::span<const Fragment> fragme
   const auto background = uint32_t(list.drawables().batches().size());
   std::vector<uint32_t> counts(background + 1);
   slots_.resize(fragments.size());
-  for (size_t i = 0; i < fragments.size(); ++i) {
+  const bool all_alike = background == 1 && !chosen && !has_shaded_background(list.drawables().scene());
+  if (all_alike) counts[0] = uint32_t(fragments.size());
+  for (size_t i = 0; !all_alike && i < fragments.size(); ++i) {
     const uint32_t batch = fragments[i].draw < draws.size() ? draws[fragments[i].draw].batch : background;
     slots_[i] = !chosen || chosen(fragments[i]) ? batch : skipped;
     if (slots_[i] != skipped) ++counts[batch];

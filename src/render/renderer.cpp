@@ -41,7 +41,8 @@ void Renderer::preload(const Shot& shot, const PictureRequest& request, int thre
   textures_->finish_decoding();
 }
 
-const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& request, const std::string& device, int threads) {
+const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& request, const RenderOptions& options) {
+  const std::string& device = options.device;
   if (context_ && device != device_choice_) {
     passes_.reset();
     textures_ = std::make_unique<Textures>();
@@ -49,7 +50,7 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   }
   picture_.shows_nothing = false;
   if (!request.wants_color() && !request.wants_data()) return picture_;
-  textures_->decode(needs_of(shots(0), request), threads);
+  textures_->decode(needs_of(shots(0), request), options.threads);
   if (!passes_) {
     const Stopwatch stopwatch("context");
     if (!context_) context_ = std::make_unique<gl::Context>(device);
@@ -59,6 +60,8 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   const Stopwatch stopwatch("render");
   Gpu& gpu = passes_->gpu;
   gpu.programs.trim();
+  constexpr size_t pixels_worth_a_compile = 16'000'000;
+  gpu.is_brief = options.pictures * shots(0).view.whole().area() < pixels_worth_a_compile;
   if (!request.bytes) picture_.bytes = {};
   if (!request.display) picture_.display = {};
   if (!request.linear) picture_.linear = {};

@@ -8,6 +8,13 @@ namespace limn {
 
 class Textures;
 
+/// How a picture is made. None of it changes the picture, but for the device.
+struct RenderOptions {
+  std::string device;  // as for gl::Context
+  int threads = 1;
+  size_t pictures = 1;  // how many like it are to come
+};
+
 /// Turns shots into pictures. It keeps its context, shaders, textures and lighting from one to the next. It opens the
 /// device only for the first picture, so a process may fork until then.
 class Renderer {
@@ -20,9 +27,9 @@ class Renderer {
   /// Decodes the images that a shot needs, with no GL, so that forked workers can share the result.
   void preload(const Shot& shot, const PictureRequest& request, int threads);
 
-  /// `shots` gives the frame's shot for 0, and later or earlier ones for flow and motion blur. `device` is as for
-  /// gl::Context. The picture stays valid until the next call.
-  const Picture& render(const std::function<Shot(double offset)>& shots, const PictureRequest& request, const std::string& device, int threads);
+  /// `shots` gives the frame's shot for 0, and later or earlier ones for flow and motion blur.
+  /// The picture stays valid until the next call.
+  const Picture& render(const std::function<Shot(double offset)>& shots, const PictureRequest& request, const RenderOptions& options);
 
   /// Closes the device at once, leaving what is on it to the end of the process. No other call may follow.
   void shut_down() { context_.reset(); }

@@ -5,10 +5,6 @@
 
 namespace limn {
 
-bool has_shaded_background(const Scene& scene) {
-  return scene.background.kind != BackgroundKind::Transparent && scene.background.kind != BackgroundKind::Color;
-}
-
 Film::Film(const Scene& scene)
     : curve(scene.output.tonemap), exposure(std::exp2(scene.output.exposure)), background(scene.background.color), opaque(scene.background.kind == BackgroundKind::Color) {}
 

@@ -110,7 +110,4 @@ class Shaded {
   vec3 fog_color_{0};
 };
 
-/// Whether the background is shaded for each pixel, rather than being one colour or none.
-bool has_shaded_background(const Scene& scene);
-
 }  // namespace limn

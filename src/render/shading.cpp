@@ -83,7 +83,7 @@ const gl::Program& use_shading(Gpu& gpu, const Illumination& illumination, uint3
 
   Defines defines = ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side);
   defines.add(vertex_defines(example, drawables.batches()[batch].tinted)).add(material_defines(material, all_maps));
-  defines.add(brdf_defines(example, surfels)).add_if(surfels, "SURFELS").add_if(illumination.extras, "EXTRAS");
+  defines.add(brdf_defines(example, surfels)).add_if(surfels, "SURFELS").add_if(gpu.is_brief, "BRIEF").add_if(illumination.extras, "EXTRAS");
   if (lit || material.environment) defines.add(environment_defines(environment));
   defines.add(lit ? illumination.lights.defines(example.traits.receives_shadow) : Defines().add("SUNS", "0").add("SHADOWED_SUNS", "0"));
   for (const ShadingInput& input : illumination.inputs) {

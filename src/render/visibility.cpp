@@ -12,7 +12,17 @@ class Collector {
  public:
   Collector(const DrawList& list, Fragments& fragments) : list_(list), draws_(list.draws()), fragments_(fragments) {}
 
-  void add_whole(int x, int y, uint32_t id) { add(x, y, locate(id), Fragment::all_samples); }
+  void add_whole(int x, int y, uint32_t id) {
+    if (id != whole_id_) {
+      add(x, y, locate(id), Fragment::all_samples);
+      whole_id_ = id;
+      whole_ = fragments_.back();
+      return;
+    }
+    Fragment& fragment = fragments_.emplace_back(whole_);
+    fragment.x = uint16_t(4 * x + 2);
+    fragment.y = uint16_t(4 * y + 2);
+  }
 
   /// Returns the samples that have an id.
   uint32_t add_samples(int x, int y, const SampleIds& ids) {
@@ -88,9 +98,12 @@ class Collector {
   std::span<const Draw> draws_;
   Fragments& fragments_;
   uint32_t last_draw_ = 0;
+  uint32_t whole_id_ = 0;  // of the last face that filled a pixel, which is likely to fill the next
+  Fragment whole_{};
 };
 
-void collect_row(Collector& collector, const uint32_t* top, int width, int y, int grid, const Layers* layers, bool background) {
+template <int grid>
+void collect_row(Collector& collector, const uint32_t* top, int width, int y, const Layers* layers, bool background) {
   const uint32_t* bottom = top + ptrdiff_t(grid - 1) * width * grid;
   for (int x = 0; x < width; ++x, top += grid, bottom += grid) {
     if (layers != nullptr && !layers->at(x, y).empty()) collector.add_layers(x, y, layers->at(x, y), grid);
@@ -142,7 +155,7 @@ int Visibility::collect(Gpu& gpu, int row, size_t enough, bool background, Fragm
     const int end = std::min(row + strip, has_layers_ ? layers_end_ : size.y);
     target_.read(0, {{0, row * grid_}, ivec2(size.x, end) * grid_}, ids_.data());
     for (const uint32_t* ids = ids_.data(); row < end; ++row, ids += ptrdiff_t(size.x) * grid_ * grid_) {
-      collect_row(collector, ids, size.x, row, grid_, has_layers_ && !layers_.row_is_empty(row) ? &layers_ : nullptr, background);
+      (grid_ == 2 ? collect_row<2> : collect_row<1>)(collector, ids, size.x, row, has_layers_ && !layers_.row_is_empty(row) ? &layers_ : nullptr, background);
     }
   }
   return row;
