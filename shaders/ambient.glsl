@@ -76,11 +76,11 @@ vec3 ambientLight(Brdf brdf, Surface s, Point point, vec2 pixel) {
 #endif
   vec3 base = brdf.diffuse * (diffuse + s.bakedLight);
 #if !defined(LAMBERT)
-  base += brdf.base.albedo * AROUND(brdf.base, baseRadiance(brdf));
+  base += brdf.base.albedo * mix(AROUND(brdf.base, baseRadiance(brdf)), diffuse, brdf.base.diffuseShare);
 #endif
   vec3 coat = vec3(0.0);
 #ifdef CLEARCOAT
-  coat = brdf.coat.albedo * AROUND(brdf.coat, environmentRadiance(brdf.coat.direction, brdf.coat.blur));
+  coat = brdf.coat.albedo * mix(AROUND(brdf.coat, environmentRadiance(brdf.coat.direction, brdf.coat.blur)), diffuse, brdf.coat.diffuseShare);
 #endif
   vec3 onSheen = vec3(0.0);
 #ifdef SHEEN

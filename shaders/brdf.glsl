@@ -23,6 +23,7 @@ struct Lobe {
   vec3 f0;
   vec3 f90;
   vec3 albedo;
+  float diffuseShare;
   float lean;
   vec3 direction;  // where most of its light comes from
   float blur;      // the roughness of a round lobe of its size
@@ -45,7 +46,7 @@ struct Brdf {
 
 // A pixel sees a spread of normals, which blurs reflections as roughness does (Kaplanyan 2016).
 float filteredRoughness(float roughness, float normalSpread) {
-  return sqrt(sqrt(min(squared(roughness * roughness) + min(0.08 * normalSpread, 0.1), 1.0)));
+  return sqrt(sqrt(min(squared(roughness * roughness) + min(0.04 * normalSpread, 0.1), 1.0)));
 }
 
 Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
@@ -61,10 +62,15 @@ Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
 // Once F0 and F90 are known.
 void finishLobe(inout Lobe lobe, vec3 view, vec4 table) {
   lobe.albedo = lobe.f0 * table.x + lobe.f90 * table.y;
-  lobe.lean = mix(table.z, table.w, lobe.f90.g * table.y / max(lobe.albedo.g, 1e-6));
+  // A lobe has a wide part from F0, and a narrower one from F90 that lies nearer the mirror direction. One round lobe
+  // stands for both, until the first is so rough that it takes the same light as a diffuse surface.
+  float grazing = lobe.f90.g * table.y / max(lobe.albedo.g, 1e-6);
+  lobe.diffuseShare = (1.0 - grazing) * smoothstep(0.5, 1.0, lobe.roughness);
+  grazing = saturate(grazing / max(1.0 - lobe.diffuseShare, 1e-6));
+  lobe.lean = mix(table.z, table.w, grazing);
   lobe.direction = unit(mix(lobe.normal, reflect(-view, lobe.normal), lobe.lean));
   // Reflection squeezes a lobe sideways by NoV, until it is so wide that the horizon bounds it.
-  lobe.blur = lobe.roughness * sqrt(sqrt(mix(lobe.NoV, 1.0, squared(lobe.roughness))));
+  lobe.blur = lobe.roughness * sqrt(sqrt(mix(lobe.NoV, 1.0, squared(lobe.roughness)))) * mix(1.0, 0.7, grazing);
 }
 
 // What light gains by bouncing between microfacets (Fdez-Agüera 2019).

@@ -35,7 +35,8 @@ uint64_t hash_file(const Path& path) {
   std::ifstream file(path, std::ios::binary);
   std::vector<char> chunk(size_t{1} << 18);
   Hash hash;
-  while (file.read(chunk.data(), std::streamsize(chunk.size())).gcount() > 0) hash.add_bytes(chunk.data(), file.gcount());
+  while (file.read(chunk.data(), std::streamsize(chunk.size())).gcount() > 0)
+    hash.add_bytes(chunk.data(), file.gcount());
   return hash.value();
 }
 

@@ -9,14 +9,22 @@
 
 namespace limn {
 
-Path recorded_file(const Output& output, const Path& path) { return output.format == Format::Folder ? path / "images.txt" : path; }
+Path recorded_file(const Output& output, const Path& path) {
+  return output.format == Format::Folder ? path / "images.txt" : path;
+}
 
 Gathering::Gathering(const Job& job, const Piece& first)
-    : first_(first), output_(first.argument), sheet_columns_(job.sheet_columns), resuming_(job.resume), joining_(job.join) {
+    : first_(first),
+      output_(first.argument),
+      sheet_columns_(job.sheet_columns),
+      resuming_(job.resume),
+      joining_(job.join) {
   first_.bytes = Bytes();
   if (!first.is_video) return;
   file_ = std::make_unique<AtomicFile>(first.path);
-  within(path(), [&] { video_ = std::make_unique<Video>(*file_, VideoSettings{output_.format, first.size, first.fps, first.quality}); });
+  within(path(), [&] {
+    video_ = std::make_unique<Video>(*file_, VideoSettings{output_.format, first.size, first.fps, first.quality});
+  });
 }
 
 void Gathering::add(size_t job, Piece piece) {
@@ -52,14 +60,16 @@ bool Gathering::finish() {
     OutputSettings settings;
     settings.lossy_quality = first_.quality;
     settings.compression = first_.compression;
-    write(path(), within(path(), [&] { return encode_picture(make_sheet(cells, sheet_columns_), output_.format, settings); }));
+    write(path(),
+          within(path(), [&] { return encode_picture(make_sheet(cells, sheet_columns_), output_.format, settings); }));
   } else if (output_.format == Format::Folder) {
     for (const auto& [name, text] : colmap_files(texts)) write(Path(path()) / name, as_bytes(text));
   } else {
     write(path(), as_bytes(output_.pass == Pass::Coco ? coco_json(texts) : nerfstudio_json(texts)));
   }
   std::error_code ignored;
-  for (const auto& entry : joining_ ? std::filesystem::directory_iterator(parts_folder(path()), ignored) : std::filesystem::directory_iterator()) {
+  for (const auto& entry : joining_ ? std::filesystem::directory_iterator(parts_folder(path()), ignored)
+                                    : std::filesystem::directory_iterator()) {
     if (entry.path().extension() == ".part") std::filesystem::remove(entry.path(), ignored);
   }
   if (joining_) std::filesystem::remove(parts_folder(path()), ignored);

@@ -15,7 +15,8 @@ void record_failure(const Job& job, Outcome& outcome, const std::function<void()
     outcome.status = Status::BadInput;
     outcome.error = error.what();
   }
-  const bool named = outcome.error.starts_with(job.input) || outcome.error.substr(0, outcome.error.find(": ")).ends_with(Path(job.input).filename().string());
+  const bool named = outcome.error.starts_with(job.input) ||
+                     outcome.error.substr(0, outcome.error.find(": ")).ends_with(Path(job.input).filename().string());
   if (!named) outcome.error = fmt::format("{}: {}", job.input, outcome.error);
 }
 

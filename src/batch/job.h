@@ -8,10 +8,10 @@ namespace limn {
 /// One input, and all that is asked of it.
 struct Job {
   std::string input;
-  std::string name;  // for {name}
-  std::string id;    // as JSON, from a line of a job list; it is only handed back
-  size_t index = 0;  // in the whole run, over all shards
-  bool alone = true;  // no other job shares its outputs
+  std::string name;     // for {name}
+  std::string id;       // as JSON, from a line of a job list; it is only handed back
+  size_t index = 0;     // in the whole run, over all shards
+  bool alone = true;    // no other job shares its outputs
   std::string problem;  // why the job could not even be read
 
   std::string stage;

@@ -35,12 +35,16 @@ void check_collisions(const std::vector<Job>& jobs) {
     for (const std::string& argument : job.outputs.empty() ? std::vector<std::string>{"{name}.png"} : job.outputs) {
       const Output output(argument);
       const std::string first_frame = job.frames.substr(0, job.frames.find_first_not_of("0123456789"));
-      const NameParts parts{job.name, "view", job.variants.empty() ? "" : job.variants[0], job.sizes.empty() ? "" : job.sizes[0], std::atoi(first_frame.c_str())};  // NOLINT(cert-err34-c)
+      const NameParts parts{job.name, "view", job.variants.empty() ? "" : job.variants[0],
+                            job.sizes.empty() ? "" : job.sizes[0],
+                            std::atoi(first_frame.c_str())};  // NOLINT(cert-err34-c)
       const Path path = output.pattern.expand(parts);
-      const auto [claim, is_new] = claims.try_emplace(fs::absolute(path).lexically_normal(), Claim{&job, output.spans_jobs()});
+      const auto [claim, is_new] =
+          claims.try_emplace(fs::absolute(path).lexically_normal(), Claim{&job, output.spans_jobs()});
       if (is_new || claim->second.job == &job || (claim->second.shared && output.spans_jobs())) continue;
       bad_input("{} and {} would both be written to {}; {}", claim->second.job->input, job.input, path.string(),
-                output.pattern.has(Pattern::Slot::Name) ? "render them apart, or give their common folder as the input" : "put {name} in the output");
+                output.pattern.has(Pattern::Slot::Name) ? "render them apart, or give their common folder as the input"
+                                                        : "put {name} in the output");
     }
   }
 }
@@ -48,10 +52,11 @@ void check_collisions(const std::vector<Job>& jobs) {
 /// Whether the job is one picture, as far as can be told without reading anything.
 bool is_plainly_one_picture(const Job& job) {
   const auto multiplies = [](const Override& change) {
-    return change.origin.starts_with("--set") || change.pointer.starts_with("/turntable") || change.pointer.starts_with("/animation") ||
-           change.pointer == "/views" || change.pointer == "/cameraFile";
+    return change.origin.starts_with("--set") || change.pointer.starts_with("/turntable") ||
+           change.pointer.starts_with("/animation") || change.pointer == "/views" || change.pointer == "/cameraFile";
   };
-  return is_model_file(job.input) && job.stage.empty() && job.variants.empty() && job.sizes.size() <= 1 && std::ranges::none_of(job.overrides, multiplies);
+  return is_model_file(job.input) && job.stage.empty() && job.variants.empty() && job.sizes.size() <= 1 &&
+         std::ranges::none_of(job.overrides, multiplies);
 }
 
 }  // namespace
@@ -80,7 +85,9 @@ void arrange(std::vector<Job>& jobs) {
     job.splits_shots = jobs.size() < many * job.shards && job.problem.empty() && !is_plainly_one_picture(job);
   }
   if (jobs.size() > 1) check_collisions(jobs);
-  std::erase_if(jobs, [](const Job& job) { return job.shards > 0 && !job.splits_shots && int(job.index % job.shards) != job.shard; });
+  std::erase_if(jobs, [](const Job& job) {
+    return job.shards > 0 && !job.splits_shots && int(job.index % job.shards) != job.shard;
+  });
 }
 
 }  // namespace limn

@@ -58,12 +58,16 @@ int default_workers(int cpus, const Allowance& allowance) {
   return int(std::clamp<double>(std::min(allowance.bytes.value_or(installed), installed) / bytes_a_worker, 1, cpus));
 }
 
-double resident_bytes(int pid) { return number_in(fmt::format("/proc/{}/statm", pid), 1).value_or(0) * double(sysconf(_SC_PAGESIZE)); }
+double resident_bytes(int pid) {
+  return number_in(fmt::format("/proc/{}/statm", pid), 1).value_or(0) * double(sysconf(_SC_PAGESIZE));
+}
 
 void restart_with_huge_pages(char** arguments) {
   const char* given = std::getenv("GLIBC_TUNABLES");
   const std::string tunables = given == nullptr ? "" : std::string(given) + ":";
-  if (tunables.find("glibc.malloc.hugetlb") != std::string::npos || getauxval(AT_SECURE) != 0 || getauxval(AT_BASE) == 0) return;
+  if (tunables.find("glibc.malloc.hugetlb") != std::string::npos || getauxval(AT_SECURE) != 0 ||
+      getauxval(AT_BASE) == 0)
+    return;
   setenv("GLIBC_TUNABLES", (tunables + "glibc.malloc.hugetlb=1").c_str(), 1);
   std::error_code ignored;
   execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), arguments);

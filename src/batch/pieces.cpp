@@ -17,7 +17,9 @@ namespace {
 std::string path_of_pass(const Plan& plan, Pass pass, const Plan::Entry& entry, const Path& folder) {
   for (const Output& output : plan.outputs()) {
     if (output.pass != pass || output.is_preview || output.gathers()) continue;
-    const auto whole = [](const Path& path) { return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal(); };
+    const auto whole = [](const Path& path) {
+      return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+    };
     return whole(output.pattern.expand(entry.parts)).lexically_relative(whole(folder));
   }
   return "";
@@ -25,7 +27,8 @@ std::string path_of_pass(const Plan& plan, Pass pass, const Plan::Entry& entry, 
 
 /// COLMAP names images from the folder that holds them all.
 Path image_folder(const Plan& plan) {
-  const auto color = std::ranges::find_if(plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
+  const auto color = std::ranges::find_if(
+      plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
   if (color == plan.outputs().end()) return {};
   const std::string& text = color->pattern.text();
   return Path(text.substr(0, text.find_first_of("{#%"))).parent_path();
@@ -37,10 +40,20 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
   const Output& output = plan.outputs()[index];
   const OutputSettings& settings = shot.scene->output;
   const Path path = output.pattern.expand(entry.parts);
-  Piece piece{index, plan.job().outputs[index], path, output.is_video, plan.recipe(output, nullptr), "", ivec2(0), shot.scene->timing.fps,
-              settings.lossy_quality, settings.compression, {}};
+  Piece piece{index,
+              plan.job().outputs[index],
+              path,
+              output.is_video,
+              plan.recipe(output, nullptr),
+              "",
+              ivec2(0),
+              shot.scene->timing.fps,
+              settings.lossy_quality,
+              settings.compression,
+              {}};
   if (output.is_video) {
-    const ByteImage frame = video_frame(output.is_preview ? preview(output.pass, picture, shot.view) : picture.bytes, output.format);
+    const ByteImage frame =
+        video_frame(output.is_preview ? preview(output.pass, picture, shot.view) : picture.bytes, output.format);
     piece.size = frame.size;
     piece.bytes.assign(bytes_of(frame).begin(), bytes_of(frame).end());
   } else if (output.to_stdout) {
@@ -53,21 +66,26 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
     piece.text = coco_entry(picture.id, shot, file.empty() ? plan.describe(entry) : file);
   } else {
     const Path folder = output.format == Format::Folder ? image_folder(plan) : path.parent_path();
-    piece.text = camera_entry(shot.view, path_of_pass(plan, Pass::Color, entry, folder), path_of_pass(plan, Pass::Depth, entry, folder));
+    piece.text = camera_entry(shot.view, path_of_pass(plan, Pass::Color, entry, folder),
+                              path_of_pass(plan, Pass::Depth, entry, folder));
   }
   return piece;
 }
 
-Path parts_folder(const Path& gathered) { return (gathered.has_filename() ? gathered : gathered.parent_path()).string() + ".parts"; }
+Path parts_folder(const Path& gathered) {
+  return (gathered.has_filename() ? gathered : gathered.parent_path()).string() + ".parts";
+}
 
 Path part_path(const Plan& plan, size_t index, const Plan::Entry& entry) {
-  return parts_folder(plan.outputs()[index].pattern.expand(entry.parts)) / fmt::format("{}-{}.part", plan.job().index, entry.number);
+  return parts_folder(plan.outputs()[index].pattern.expand(entry.parts)) /
+         fmt::format("{}-{}.part", plan.job().index, entry.number);
 }
 
 void save_part(Piece piece, const Path& path, uint64_t recipe) {
   if (piece.is_video) {
     const size_t row = size_t(piece.size.x) * 4;
-    piece.bytes = encode_png({piece.size, 4, 8, true}, 1, [&](int y, uint8_t* out) { std::copy_n(&piece.bytes[y * row], row, out); });
+    piece.bytes = encode_png({piece.size, 4, 8, true}, 1,
+                             [&](int y, uint8_t* out) { std::copy_n(&piece.bytes[y * row], row, out); });
   }
   write_file(path, pack_piece(piece, recipe));
 }

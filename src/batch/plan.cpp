@@ -27,7 +27,8 @@ bool has_anything_to_draw(const Model& model) {
       return glm::cross(dvec3(mesh.positions[face.y]) - corner, dvec3(mesh.positions[face.z]) - corner) != dvec3(0);
     });
   };
-  return std::ranges::any_of(model.meshes, [&](const auto& primitives) { return std::ranges::any_of(primitives, has_extent); });
+  return std::ranges::any_of(model.meshes,
+                             [&](const auto& primitives) { return std::ranges::any_of(primitives, has_extent); });
 }
 
 uint64_t program_hash() {
@@ -84,7 +85,8 @@ void Plan::open_takes(Assets& assets) {
   }
   if (variants.empty()) variants.emplace_back();
   for (const std::string& variant : variants) {
-    for (const std::string& size : sizes) takes_.push_back({variant.empty() ? "default" : variant, open(variant, size, assets)});
+    for (const std::string& size : sizes)
+      takes_.push_back({variant.empty() ? "default" : variant, open(variant, size, assets)});
   }
 }
 
@@ -92,14 +94,17 @@ void Plan::choose_outputs() {
   std::vector<std::string> arguments = job_.outputs;
   if (arguments.empty()) {
     const bool variants = takes_.front().variant != takes_.back().variant;
-    arguments = {fmt::format("{{name}}{}{}{}{}.png", variants ? "_{variant}" : "", job_.sizes.size() > 1 ? "_{size}" : "",
-                             viewpoints_ > 1 ? "_{view}" : "", takes_[0].sequence->frames() > 1 ? "_####" : "")};
+    arguments = {fmt::format("{{name}}{}{}{}{}.png", variants ? "_{variant}" : "",
+                             job_.sizes.size() > 1 ? "_{size}" : "", viewpoints_ > 1 ? "_{view}" : "",
+                             takes_[0].sequence->frames() > 1 ? "_####" : "")};
   }
   for (const std::string& argument : arguments) {
     Output& output = outputs_.emplace_back(argument);
     if (output.gathers() || frames_.size() == 1 || output.pattern.has(Slot::Frame)) continue;
     output.is_video = output.format == Format::Webp && output.pass != Pass::Sheet;
-    if (!output.is_video) bad_input("-o {}: {} frames would share this name; put #### in it, or choose one with --frames", argument, frames_.size());
+    if (!output.is_video)
+      bad_input("-o {}: {} frames would share this name; put #### in it, or choose one with --frames", argument,
+                frames_.size());
   }
 }
 
@@ -110,12 +115,14 @@ void Plan::check_paths(const std::set<Path>& inputs) {
   const auto claim = [&](size_t index, size_t run, const Path& path) {
     const Output& output = outputs_[index];
     const Path identity = identity_of(path);
-    if (read.contains(identity)) bad_input("the output {} is also an input; choose another name with -o", path.string());
+    if (read.contains(identity))
+      bad_input("the output {} is also an input; choose another name with -o", path.string());
     const auto [other, is_new] = taken.try_emplace(identity, index, run);
     auto& [owner, last_run] = other->second;
     const bool continues = output.gathers() && (!output.is_video || last_run + 1 == run);
     if (!is_new && (owner != index || (last_run != run && !continues))) {
-      bad_input("two outputs would be written to {}{}", path.string(), owner == index ? "; put {view}, {variant} or {size} in the name" : "");
+      bad_input("two outputs would be written to {}{}", path.string(),
+                owner == index ? "; put {view}, {variant} or {size} in the name" : "");
     }
     last_run = run;
   };
@@ -128,11 +135,13 @@ void Plan::check_paths(const std::set<Path>& inputs) {
   // An input may also bear the name of a frame in between.
   for (const Path& input : read) {
     const std::string name = input.filename();
-    for (size_t at = name.find_first_of("0123456789"); at != std::string::npos; at = name.find_first_of("0123456789", at + 1)) {
+    for (size_t at = name.find_first_of("0123456789"); at != std::string::npos;
+         at = name.find_first_of("0123456789", at + 1)) {
       NameParts parts = numbered(0).parts;
       std::from_chars(&name[at], name.data() + name.size(), parts.frame);
       for (size_t index = 0; index < outputs_.size() && std::ranges::binary_search(frames_, parts.frame); ++index) {
-        claim(index, taken.at(identity_of(outputs_[index].pattern.expand(numbered(0).parts))).second, outputs_[index].pattern.expand(parts));
+        claim(index, taken.at(identity_of(outputs_[index].pattern.expand(numbered(0).parts))).second,
+              outputs_[index].pattern.expand(parts));
       }
     }
   }
@@ -149,14 +158,19 @@ size_t Plan::size() const {
   return (total_ + job_.shards - 1 - first_of_shard()) / job_.shards;
 }
 
-Plan::Entry Plan::entry(size_t index) { return numbered(job_.shards == 0 || !job_.splits_shots ? index : first_of_shard() + index * job_.shards); }
+Plan::Entry Plan::entry(size_t index) {
+  return numbered(job_.shards == 0 || !job_.splits_shots ? index : first_of_shard() + index * job_.shards);
+}
 
 Plan::Entry Plan::numbered(size_t number) {
   const size_t run = number / frames_.size();
   const Take& take = takes_[run / viewpoints_];
   const Scene& scene = take.sequence->first();
-  return {*take.sequence, run % viewpoints_, number,
-          {job_.name, scene.viewpoints[run % viewpoints_].name, take.variant, fmt::format("{}x{}", scene.output.size.x, scene.output.size.y), frames_[number % frames_.size()]}};
+  return {*take.sequence,
+          run % viewpoints_,
+          number,
+          {job_.name, scene.viewpoints[run % viewpoints_].name, take.variant,
+           fmt::format("{}x{}", scene.output.size.x, scene.output.size.y), frames_[number % frames_.size()]}};
 }
 
 std::string Plan::describe(const Entry& entry) const {
@@ -175,7 +189,8 @@ uint64_t Plan::recipe(const Output& output, const Entry* entry) const {
     hash.add_text(job_.frames).add(job_.sheet_columns).add(job_.sheet_labels);
     for (const auto* list : {&job_.outputs, &job_.variants, &job_.sizes}) hash.add_text(join(*list, "\n"));
   }
-  if (entry != nullptr) hash.add_text(entry->parts.variant).add_text(entry->parts.size).add(entry->viewpoint).add(entry->parts.frame);
+  if (entry != nullptr)
+    hash.add_text(entry->parts.variant).add_text(entry->parts.size).add(entry->viewpoint).add(entry->parts.frame);
   return hash.value();
 }
 

@@ -38,7 +38,8 @@ class Plan {
     std::unique_ptr<Sequence> sequence;
   };
 
-  [[nodiscard]] std::unique_ptr<Sequence> open(const std::string& variant, const std::string& size, Assets& assets) const;
+  [[nodiscard]] std::unique_ptr<Sequence> open(const std::string& variant, const std::string& size,
+                                               Assets& assets) const;
   void open_takes(Assets& assets);
   void choose_outputs();
   void check_paths(const std::set<Path>& inputs);

@@ -10,7 +10,9 @@ namespace {
 
 constexpr const char* attribute = "user.limn.resume";
 
-std::string record_of(uint64_t recipe, const Path& content) { return fmt::format("1 {:016x} {:016x}", recipe, hash_file(content)); }
+std::string record_of(uint64_t recipe, const Path& content) {
+  return fmt::format("1 {:016x} {:016x}", recipe, hash_file(content));
+}
 
 Path beside(const Path& path) { return path.parent_path() / ("." + path.filename().string() + ".limn"); }
 

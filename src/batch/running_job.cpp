@@ -5,7 +5,8 @@
 
 namespace limn {
 
-RunningJob::RunningJob(Job job, SharedGatherings& shared, bool lists_files) : shared_(shared), lists_files_(lists_files), started_(seconds_now()) {
+RunningJob::RunningJob(Job job, SharedGatherings& shared, bool lists_files)
+    : shared_(shared), lists_files_(lists_files), started_(seconds_now()) {
   result_.job = std::move(job);
 }
 
@@ -82,7 +83,8 @@ void RunningJob::complete(std::list<Gathering>::iterator gathering) {
 
 JobResult RunningJob::finish() {
   if (blank_ == shots_ && shots_ > 0) {
-    const std::string message = "nothing is in view: the scene is empty, the camera looks away, or only the backs of faces are turned to it";
+    const std::string message =
+        "nothing is in view: the scene is empty, the camera looks away, or only the backs of faces are turned to it";
     if (job().strict) fail_with(Status::BadInput, message);
     if (!job().strict) result_.outcome.warnings.push_back(fmt::format("{}: {}", job().input, message));
   }

@@ -24,8 +24,12 @@ struct Slot {
 class Supervisor {
  public:
   Supervisor(const JobSource& source, const RunSettings& settings)
-      : source_(source), settings_(settings), allowance_(read_allowance()), cpus_(usable_cpus(allowance_)),
-        most_workers_(settings.workers > 0 ? settings.workers : default_workers(cpus_, allowance_)), expected_tasks_(source.count) {}
+      : source_(source),
+        settings_(settings),
+        allowance_(read_allowance()),
+        cpus_(usable_cpus(allowance_)),
+        most_workers_(settings.workers > 0 ? settings.workers : default_workers(cpus_, allowance_)),
+        expected_tasks_(source.count) {}
 
   int run() {
     if (source_.count == 1) start_sole_job();
@@ -95,7 +99,8 @@ class Supervisor {
     const bool is_new = std::exchange(slot.job, &job) != &job;
     if (is_new) ++slot.jobs_done;
     slot.tasks.push_back(shot);
-    send_task(slot.process.socket(), {is_new ? std::optional(job.job()) : std::nullopt, shot});  // a failure shows in `wait`
+    send_task(slot.process.socket(),
+              {is_new ? std::optional(job.job()) : std::nullopt, shot});  // a failure shows in `wait`
   }
 
   bool send_shot(Slot& slot, RunningJob& job) {
@@ -107,7 +112,9 @@ class Supervisor {
   /// An idle worker that has nothing left of its own job, or a new one. A job that passed its memory limit on a used
   /// worker gets a fresh one.
   Slot* free_slot(bool fresh) {
-    const auto is_free = [](const Slot& slot) { return slot.tasks.empty() && (slot.job == nullptr || slot.job->shots_left() == 0); };
+    const auto is_free = [](const Slot& slot) {
+      return slot.tasks.empty() && (slot.job == nullptr || slot.job->shots_left() == 0);
+    };
     const auto found = std::ranges::find_if(slots_, is_free);
     if (found != slots_.end() && !fresh) return &*found;
     if (found != slots_.end()) slots_.erase(found);
@@ -118,7 +125,9 @@ class Supervisor {
     // A second task in each queue keeps a worker busy while we feed ffmpeg, until the job is nearly done.
     for (const size_t depth : {1, 2}) {
       for (Slot& slot : slots_) {
-        if (slot.job != nullptr && slot.tasks.size() < depth && (depth == 1 || slot.job->shots_left() > 2 * slots_.size())) send_shot(slot, *slot.job);
+        if (slot.job != nullptr && slot.tasks.size() < depth &&
+            (depth == 1 || slot.job->shots_left() > 2 * slots_.size()))
+          send_shot(slot, *slot.job);
       }
     }
     for (;;) {
@@ -132,7 +141,8 @@ class Supervisor {
         if (!send_shot(*slot, *longest)) return;
         continue;
       }
-      send(*slot, jobs_.emplace_back(is_retry ? retries_.front() : *waiting_, shared_, settings_.lists_files), Task::plan);
+      send(*slot, jobs_.emplace_back(is_retry ? retries_.front() : *waiting_, shared_, settings_.lists_files),
+           Task::plan);
       is_retry ? retries_.pop_front() : waiting_.reset();
     }
   }
@@ -141,12 +151,15 @@ class Supervisor {
     std::vector<pollfd> watched;
     for (const Slot& slot : slots_) watched.push_back({slot.process.socket(), POLLIN, 0});
     watched.push_back({waiting_ || source_.exhausted() ? -1 : source_.descriptor, POLLIN, 0});
-    const bool has_limits = std::ranges::any_of(jobs_, [](const RunningJob& job) { return job.job().timeout > 0 || job.job().memory_limit > 0; });
+    const bool has_limits = std::ranges::any_of(
+        jobs_, [](const RunningJob& job) { return job.job().timeout > 0 || job.job().memory_limit > 0; });
     poll(watched.data(), watched.size(), has_limits ? 10 : 250);
     if (Interrupts::received() != 0) return;
     if (watched.back().revents != 0) source_.read();
     size_t index = 0;
-    std::erase_if(slots_, [&](Slot& slot) { return (watched[index++].revents != 0 && !receive(slot)) || !is_within_limits(slot); });
+    std::erase_if(slots_, [&](Slot& slot) {
+      return (watched[index++].revents != 0 && !receive(slot)) || !is_within_limits(slot);
+    });
     report_progress();
   }
 
@@ -174,7 +187,8 @@ class Supervisor {
       retries_.push_back(job);
       slot.job->abandon();
     }
-    slot.job->fail_with(Status::BadInput, fmt::format("it needed more than --memory-limit {:.0f}M", job.memory_limit / 0x1p20));
+    slot.job->fail_with(Status::BadInput,
+                        fmt::format("it needed more than --memory-limit {:.0f}M", job.memory_limit / 0x1p20));
     return false;
   }
 

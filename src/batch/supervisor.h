@@ -10,9 +10,9 @@ struct JobSource {
   std::function<std::optional<Job>()> next;
   /// Whether there will be no more.
   std::function<bool()> exhausted;
-  int descriptor = -1;          // for a source that may have more when this can be read
+  int descriptor = -1;         // for a source that may have more when this can be read
   std::function<void()> read;  // is called then
-  size_t count = 0;             // 0 if it is not known
+  size_t count = 0;            // 0 if it is not known
 };
 
 struct RunSettings {

@@ -17,11 +17,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, pointer, json, origin, yields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, threshold, max_pixels, max_mean, exact_edges)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareOptions, tolerance, ignore)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, expected, actual, problem, pixels, mean, worst)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, input, name, index, alone, problem, stage, outputs, overrides, variants, sizes, frames, device, asset_roots,
-                                   allow_missing, strict, sheet_columns, sheet_labels, dry_run, resume, join, shard, shards, splits_shots, reference, diff, update, compare)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, input, name, index, alone, problem, stage, outputs, overrides, variants, sizes,
+                                   frames, device, asset_roots, allow_missing, strict, sheet_columns, sheet_labels,
+                                   dry_run, resume, join, shard, shards, splits_shots, reference, diff, update, compare)
 // A piece's bytes follow the message, since nlohmann would read them one at a time.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, output, argument, path, is_video, recipe, text, size, fps, quality, compression)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, error, shots, warnings, written, skipped, pieces, comparisons, seconds, device, shows_nothing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, output, argument, path, is_video, recipe, text, size, fps, quality,
+                                   compression)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, error, shots, warnings, written, skipped, pieces, comparisons,
+                                   seconds, device, shows_nothing)
 
 namespace {
 
@@ -52,7 +55,9 @@ std::optional<Json> receive_message(int socket) {
 
 }  // namespace
 
-bool send_task(int socket, const Task& task) { return send_message(socket, {{"job", task.job ? Json(*task.job) : Json()}, {"shot", task.shot}}); }
+bool send_task(int socket, const Task& task) {
+  return send_message(socket, {{"job", task.job ? Json(*task.job) : Json()}, {"shot", task.shot}});
+}
 
 std::optional<Task> receive_task(int socket) {
   const std::optional<Json> message = receive_message(socket);
@@ -62,7 +67,8 @@ std::optional<Task> receive_task(int socket) {
 }
 
 bool send_outcome(int socket, const Outcome& outcome) {
-  return send_message(socket, outcome) && std::ranges::all_of(outcome.pieces, [&](const Piece& piece) { return send_block(socket, piece.bytes); });
+  return send_message(socket, outcome) &&
+         std::ranges::all_of(outcome.pieces, [&](const Piece& piece) { return send_block(socket, piece.bytes); });
 }
 
 std::optional<Outcome> receive_outcome(int socket) {
@@ -93,7 +99,8 @@ std::optional<Piece> unpack_piece(ByteView file, uint64_t recipe) {
   if (file.size() < sizeof header) return std::nullopt;
   std::memcpy(header.data(), file.data(), sizeof header);
   const ByteView rest = file.subspan(sizeof header);
-  if (header[1] > rest.size() || header[0] != Hash().add(recipe).add(header[1]).add_text(as_text(rest)).value()) return std::nullopt;
+  if (header[1] > rest.size() || header[0] != Hash().add(recipe).add(header[1]).add_text(as_text(rest)).value())
+    return std::nullopt;
   Piece piece = Json::from_msgpack(rest.first(header[1])).get<Piece>();
   piece.bytes.assign(rest.begin() + ptrdiff_t(header[1]), rest.end());
   return piece;

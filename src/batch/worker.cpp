@@ -12,7 +12,8 @@ namespace {
 /// A pattern, or a folder that holds files named as the outputs are.
 Path beside_output(const std::string& given, const Output& output, const NameParts& parts) {
   std::error_code ignored;
-  if (Path(given).has_extension() && !std::filesystem::is_directory(given, ignored)) return Pattern(given).expand(parts);
+  if (Path(given).has_extension() && !std::filesystem::is_directory(given, ignored))
+    return Pattern(given).expand(parts);
   const std::string& text = output.pattern.text();
   const size_t fixed = Path(text.substr(0, text.find_first_of("{#%"))).remove_filename().native().size();
   return Path(given) / Pattern(text.substr(fixed)).expand(parts);
@@ -20,13 +21,17 @@ Path beside_output(const std::string& given, const Output& output, const NamePar
 
 void compare_with_reference(Plan& plan, const Plan::Entry& entry, Outcome& outcome) {
   const Job& job = plan.job();
-  const auto color = std::ranges::find_if(plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
+  const auto color = std::ranges::find_if(
+      plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
   if (color == plan.outputs().end()) bad_input("--reference needs an image file among the outputs");
   const Path actual = color->pattern.expand(entry.parts);
   const Path expected = beside_output(job.reference, *color, entry.parts);
-  if (identity_of(expected) == identity_of(actual)) bad_input("{} is both the output and the reference; choose another -o", actual.string());
-  if ((plan.size() > 1 || !job.alone) && expected == job.reference) bad_input("--reference {}: several pictures need a folder or a pattern", job.reference);
-  if (job.update && extension_of(expected) != extension_of(actual)) bad_input("--update: {} and {} differ in format", expected.string(), actual.string());
+  if (identity_of(expected) == identity_of(actual))
+    bad_input("{} is both the output and the reference; choose another -o", actual.string());
+  if ((plan.size() > 1 || !job.alone) && expected == job.reference)
+    bad_input("--reference {}: several pictures need a folder or a pattern", job.reference);
+  if (job.update && extension_of(expected) != extension_of(actual))
+    bad_input("--update: {} and {} differ in format", expected.string(), actual.string());
   const Path diff = job.diff.empty() ? Path() : beside_output(job.diff, *color, entry.parts).replace_extension(".png");
   Comparison comparison = compare_files(actual, expected, actual, job.compare, diff);
   // A reference that still matches is left alone, so that noise does not churn it.
@@ -51,7 +56,8 @@ bool Worker::is_needed(const Plan& plan, size_t index, const Plan::Entry& entry,
     return false;
   }
   if ((job.resume || job.join) && (job.alone || !output.spans_jobs())) {
-    if (!finished_.contains(path)) finished_[path] = is_up_to_date(recorded_file(output, path), plan.recipe(output, nullptr));
+    if (!finished_.contains(path))
+      finished_[path] = is_up_to_date(recorded_file(output, path), plan.recipe(output, nullptr));
     if (finished_[path]) outcome.skipped.push_back(path);
     if (finished_[path]) return false;
   }
@@ -59,7 +65,9 @@ bool Worker::is_needed(const Plan& plan, size_t index, const Plan::Entry& entry,
   const Path part = part_path(plan, index, entry);
   std::optional<Piece> piece = load_part(part, plan.recipe(output, &entry));
   if (!job.join) return !piece;
-  if (!piece) bad_input("cannot join {}: {} is missing or was made with other settings; run its shard again", path.string(), part.string());
+  if (!piece)
+    bad_input("cannot join {}: {} is missing or was made with other settings; run its shard again", path.string(),
+              part.string());
   if (job.dry_run) return true;
   outcome.pieces.push_back(std::move(*piece));
   return false;
@@ -83,10 +91,12 @@ void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) 
       return entry.sequence.shot(entry.viewpoint, {entry.parts.frame, offset});
     };
     const Shot shot = shot_at(0);
-    const Picture& picture = renderer_.render([&](double offset) { return offset == 0 ? shot : shot_at(offset); }, request, {job.device, threads, plan.size()});
+    const Picture& picture = renderer_.render([&](double offset) { return offset == 0 ? shot : shot_at(offset); },
+                                              request, {job.device, threads, plan.size()});
     outcome.device = renderer_.device_name();
     outcome.shows_nothing = picture.shows_nothing;
-    if (picture.shows_nothing && job.strict && plan.size() == 1) bad_input("nothing is in view (an error with --strict)");
+    if (picture.shows_nothing && job.strict && plan.size() == 1)
+      bad_input("nothing is in view (an error with --strict)");
 
     const Stopwatch stopwatch("encode");
     for (const size_t i : needed) {

@@ -43,7 +43,8 @@ namespace {
 
 WorkerProcess::WorkerProcess(Worker& worker, int threads) {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(Status::Device, "cannot start a worker: {}", std::strerror(errno));
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail(Status::Device, "cannot start a worker: {}", std::strerror(errno));
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ == 0) serve(worker, ends[1], threads, parent);
@@ -70,7 +71,8 @@ std::string WorkerProcess::end() {
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, 0), &status, 0);
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  return WTERMSIG(status) == SIGKILL ? "was killed, perhaps for want of memory" : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  return WTERMSIG(status) == SIGKILL ? "was killed, perhaps for want of memory"
+                                     : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
 }
 
 }  // namespace limn

@@ -9,19 +9,29 @@ namespace {
 
 template <class Value>
 CLI::Option* add(CLI::App& app, const char* names, Value& value, const char* value_name, const char* help) {
-  return app.add_option(names, value, help)->type_name(value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  return app.add_option(names, value, help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 /// Takes one value each time, so that the inputs may follow it, and adds to those that it has.
-CLI::Option* add_repeatable(CLI::App& app, const char* names, std::vector<std::string>& values, const char* value_name, const char* help) {
-  return app.add_option(names, [&values](const CLI::results_t& given) {
-    values.insert(values.end(), given.begin(), given.end());
-    return true;
-  }, help)->type_name(value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+CLI::Option* add_repeatable(CLI::App& app, const char* names, std::vector<std::string>& values, const char* value_name,
+                            const char* help) {
+  return app
+      .add_option(
+          names,
+          [&values](const CLI::results_t& given) {
+            values.insert(values.end(), given.begin(), given.end());
+            return true;
+          },
+          help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 void add_asset_options(CLI::App& app, Job& job) {
-  add_repeatable(app, "--asset-root", job.asset_roots, "DIR", "Let models read files under DIR, besides their own folder");
+  add_repeatable(app, "--asset-root", job.asset_roots, "DIR",
+                 "Let models read files under DIR, besides their own folder");
   app.add_flag("--allow-missing", job.allow_missing, "Do without companion files that are absent");
 }
 
@@ -29,21 +39,28 @@ void add_scene_options(CLI::App& app, JobArguments& arguments) {
   Job& job = arguments.job;
   add(app, "--scene", job.stage, "FILE", "The stage for model inputs: each joins this scene's objects");
   add_repeatable(app, "--size", arguments.sizes, "WxH", "The picture's size; 1024x1024 by default. Repeatable");
-  add_repeatable(app, "--view", arguments.views, "NAME|AZ,EL", "front, back, left, right, top, bottom, iso, six, ring:N, sphere:N, or two angles. Repeatable");
+  add_repeatable(app, "--view", arguments.views, "NAME|AZ,EL",
+                 "front, back, left, right, top, bottom, iso, six, ring:N, sphere:N, or two angles. Repeatable");
   add_repeatable(app, "--variant", job.variants, "NAME", "A material variant of the model, or all. Repeatable");
   for (const Shorthand& shorthand : shorthands()) {
-    app.add_option_function<std::string>(shorthand.option, [&arguments, option = shorthand.option](const std::string& value) { arguments.shorthands[option] = value; },
-                                         shorthand.help)->type_name(shorthand.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.add_option_function<std::string>(
+           shorthand.option,
+           [&arguments, option = shorthand.option](const std::string& value) { arguments.shorthands[option] = value; },
+           shorthand.help)
+        ->type_name(shorthand.value_name)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
   app.add_flag("--ground", arguments.ground, "Add a soft contact shadow, which survives in alpha");
-  add_repeatable(app, "--set", arguments.sets, "POINTER=JSON", "Set any value of the scene, as in /camera/fov=30. Repeatable");
+  add_repeatable(app, "--set", arguments.sets, "POINTER=JSON",
+                 "Set any value of the scene, as in /camera/fov=30. Repeatable");
   add_asset_options(app, job);
   app.add_flag("--strict", job.strict, "Make warnings errors");
 }
 
 void add_tolerance_options(CLI::App& app, Job& job) {
   Tolerance& tolerance = job.compare.tolerance;
-  add(app, "--threshold", tolerance.threshold, "E", "The CIELAB distance at which a pixel counts as changed; 3 by default");
+  add(app, "--threshold", tolerance.threshold, "E",
+      "The CIELAB distance at which a pixel counts as changed; 3 by default");
   add(app, "--max-pixels", tolerance.max_pixels, "N", "How many pixels may change; 0 by default");
   add(app, "--max-mean", tolerance.max_mean, "E", "The largest mean distance; 0.5 by default");
   app.add_flag("--exact-edges", tolerance.exact_edges, "Do not forgive the differences at edges that drivers have");
@@ -60,8 +77,10 @@ void add_report_options(CLI::App& app, ComparisonReports& reports) {
 void add_job_options(CLI::App& app, JobArguments& arguments) {
   Job& job = arguments.job;
   add_repeatable(app, "-o,--output", job.outputs, "[PASS=]PATTERN",
-                 "Where to write; the extension picks the format, and - is standard output. The pattern takes {name}, {view}, {variant}, {size} and ####. "
-                 "Passes: color, depth, id, normal, camera-normal, position, albedo, uv, flow (each also as PASS-preview), labels, cameras, coco, sheet. Repeatable");
+                 "Where to write; the extension picks the format, and - is standard output. The pattern takes {name}, "
+                 "{view}, {variant}, {size} and ####. "
+                 "Passes: color, depth, id, normal, camera-normal, position, albedo, uv, flow (each also as "
+                 "PASS-preview), labels, cameras, coco, sheet. Repeatable");
   add_scene_options(app, arguments);
   add(app, "--frames", job.frames, "SPEC", "Which frames, from 0: 7, 0-99, 0-99:2 or 1,5,10-20");
   add(app, "--columns", job.sheet_columns, "N", "Of a sheet; about square by default");
@@ -70,8 +89,10 @@ void add_job_options(CLI::App& app, JobArguments& arguments) {
   app.add_flag("--resume", job.resume, "Skip outputs that are whole and were made from the same files and settings");
   app.add_flag("--dry-run", job.dry_run, "List what would be written");
   add(app, "--timeout", job.timeout, "SECONDS", "Give up on a job that takes longer");
-  add(app, "--memory-limit", arguments.memory_limit, "SIZE", "Give up on a job whose worker needs more, as in 800M or 4G");
-  add(app, "--reference", job.reference, "PATH", "Compare each picture with this file, pattern or folder; exit with 1 if they differ");
+  add(app, "--memory-limit", arguments.memory_limit, "SIZE",
+      "Give up on a job whose worker needs more, as in 800M or 4G");
+  add(app, "--reference", job.reference, "PATH",
+      "Compare each picture with this file, pattern or folder; exit with 1 if they differ");
   app.add_flag("--update", job.update, "Replace the references that differ");
   add_tolerance_options(app, job);
 }
@@ -79,10 +100,13 @@ void add_job_options(CLI::App& app, JobArguments& arguments) {
 void add_run_options(CLI::App& app, Arguments& arguments) {
   add_job_options(app, arguments.render);
   add_report_options(app, arguments.reports);
-  add(app, "-j,--jobs", arguments.workers, "N", "Worker processes; by default the CPUs that this process may use")->check(CLI::Range(1, 1024).description(""));
+  add(app, "-j,--jobs", arguments.workers, "N", "Worker processes; by default the CPUs that this process may use")
+      ->check(CLI::Range(1, 1024).description(""));
   add(app, "--shard", arguments.render.shard, "I/N", "Do share I, from 0, of N of the work");
-  app.add_flag("--join", arguments.render.job.join, "After all shards: make the video, sheet, cameras and COCO files from their parts");
-  add(app, "--report", arguments.report, "FILE", "Write each job's status, outputs, warnings, device and time by stage as JSON");
+  app.add_flag("--join", arguments.render.job.join,
+               "After all shards: make the video, sheet, cameras and COCO files from their parts");
+  add(app, "--report", arguments.report, "FILE",
+      "Write each job's status, outputs, warnings, device and time by stage as JSON");
   app.add_flag("-q,--quiet", arguments.quiet, "Show no progress bar and no summary");
 }
 
@@ -90,16 +114,20 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   const auto command = [&](const char* name, Command which, const char* help) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&arguments, which] { arguments.command = which; });
   };
-  const auto inputs = [&](CLI::App& to, const char* name, const char* help) { return to.add_option(name, arguments.render.inputs, help)->type_name("")->required(); };
+  const auto inputs = [&](CLI::App& to, const char* name, const char* help) {
+    return to.add_option(name, arguments.render.inputs, help)->type_name("")->required();
+  };
   CLI::App& render = command("render", Command::Render, "Render scenes and models. The word render may be left out");
   inputs(render, "INPUT", "Scene files, models, or folders of models");
   add_run_options(render, arguments);
 
   CLI::App& batch = command("batch", Command::Batch, "Render a list of jobs. The options are defaults for each");
-  inputs(batch, "JOBS", "A file with one JSON object on each line, or - to answer them from standard input")->expected(1);
+  inputs(batch, "JOBS", "A file with one JSON object on each line, or - to answer them from standard input")
+      ->expected(1);
   add_run_options(batch, arguments);
 
-  CLI::App& compare = command("compare", Command::Compare, "Compare two images or two folders; exit with 1 if they differ");
+  CLI::App& compare =
+      command("compare", Command::Compare, "Compare two images or two folders; exit with 1 if they differ");
   inputs(compare, "IMAGES", "The expected one and the actual one")->expected(2);
   add_tolerance_options(compare, arguments.render.job);
   add_report_options(compare, arguments.reports);
@@ -110,19 +138,24 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_scene_options(validate, arguments.render);
   validate.add_flag("-q,--quiet", arguments.quiet, "Print only the problems");
 
-  CLI::App& info = command("info", Command::Info, "Print the counts, bounds, cameras, clips, variants and extensions of a file");
+  CLI::App& info =
+      command("info", Command::Info, "Print the counts, bounds, cameras, clips, variants and extensions of a file");
   inputs(info, "FILE", "A model or a scene file");
   add_asset_options(info, arguments.render.job);
   info.add_flag("--json", arguments.as_json, "As JSON, one line for each file");
 
-  command("devices", Command::Devices, "List the devices to render on").add_flag("--json", arguments.as_json, "As JSON");
-  command("schema", Command::Schema, "Print the JSON Schema of scene files").add_flag("--markdown", arguments.as_markdown, "As tables to read");
+  command("devices", Command::Devices, "List the devices to render on")
+      .add_flag("--json", arguments.as_json, "As JSON");
+  command("schema", Command::Schema, "Print the JSON Schema of scene files")
+      .add_flag("--markdown", arguments.as_markdown, "As tables to read");
   command("manual", Command::Manual, "Print the man page");
   command("completion", Command::Completion, "Print the completion script for bash");
   app.require_subcommand(1);
   app.set_version_flag("--version", "limn " LIMN_VERSION);
   app.get_formatter()->column_width(34);
-  app.footer("Examples:\n  limn model.glb\n  limn model.glb --turntable 72 -o spin.mp4\n  limn models/ --size 512x512 -o 'thumbs/{name}.png'\n\n`limn render --help` lists the options.");
+  app.footer(
+      "Examples:\n  limn model.glb\n  limn model.glb --turntable 72 -o spin.mp4\n  limn models/ --size 512x512 -o "
+      "'thumbs/{name}.png'\n\n`limn render --help` lists the options.");
   for (CLI::App* each : app.get_subcommands({})) each->footer("");
 }
 
@@ -145,7 +178,9 @@ std::vector<std::string> option_names(const CLI::App& app) {
 /// CLI11 takes its words last first, and would read `-o -.jpg` or `--view -30,20` as two options.
 std::vector<std::string> for_parser(std::vector<std::string> words) {
   for (size_t i = 0; i + 1 < words.size() && words[i] != "--"; ++i) {
-    if ((words[i] != "-o" && words[i] != "--output" && words[i] != "--view") || !words[i + 1].starts_with('-') || words[i + 1].starts_with("--")) continue;
+    if ((words[i] != "-o" && words[i] != "--output" && words[i] != "--view") || !words[i + 1].starts_with('-') ||
+        words[i + 1].starts_with("--"))
+      continue;
     words[i] = (words[i] == "-o" ? "--output" : words[i]) + "=" + words[i + 1];
     words.erase(words.begin() + ptrdiff_t(i) + 1);
   }
@@ -158,7 +193,8 @@ std::vector<std::string> for_parser(std::vector<std::string> words) {
 const std::vector<Shorthand>& shorthands() {
   // Each is applied after those before it.
   static const std::vector<Shorthand> all = {
-      {"--quality", "draft|standard|high", "/output/quality", "One sample a pixel; four (the default); or accumulated, with bounced light"},
+      {"--quality", "draft|standard|high", "/output/quality",
+       "One sample a pixel; four (the default); or accumulated, with bounced light"},
       {"--samples", "N", "/output/samples", "How many samples high quality accumulates"},
       {"--turntable", "N", "/turntable/frames", "N frames of one full orbit"},
       {"--margin", "SHARE", "/camera/margin", "The empty border on each side of a fitted scene; 0.05 by default"},
@@ -168,7 +204,8 @@ const std::vector<Shorthand>& shorthands() {
       {"--background", "VALUE", "/background", "A colour, transparent (the default) or environment"},
       {"--tonemap", "neutral|agx|aces|none", "/output/tonemap", "How bright light is brought into range"},
       {"--exposure", "STOPS", "/output/exposure", "Brighten or darken"},
-      {"--animation", "NAME", "/animation/clip", "Play this clip of the model, by name or number, for its whole length"},
+      {"--animation", "NAME", "/animation/clip",
+       "Play this clip of the model, by name or number, for its whole length"},
       {"--time", "SECONDS", "/animation/start", "Render this moment alone, or start a turntable or --frames there"},
       {"--fps", "N", "/animation/fps", "Frames a second; 24 by default"},
       {"--up", "y|z", "/up", "Which axis of the models points up"},
@@ -188,9 +225,11 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     fmt::print(stderr, "{}", app.help());
     bad_input("name a scene or a model");
   }
-  if (words[0] == "help") words = words.size() > 1 ? std::vector<std::string>{words[1], "--help"} : std::vector<std::string>{"--help"};
+  if (words[0] == "help")
+    words = words.size() > 1 ? std::vector<std::string>{words[1], "--help"} : std::vector<std::string>{"--help"};
   const bool names_command = !app.get_subcommands([&](CLI::App* each) { return each->get_name() == words[0]; }).empty();
-  if (!names_command && words[0] != "--help" && words[0] != "-h" && words[0] != "--version") words.insert(words.begin(), "render");
+  if (!names_command && words[0] != "--help" && words[0] != "-h" && words[0] != "--version")
+    words.insert(words.begin(), "render");
   try {
     app.parse(for_parser(words));
   } catch (const CLI::ParseError& error) {
@@ -203,7 +242,9 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
 
 JobArguments parse_job_arguments(std::vector<std::string> words, const JobArguments& defaults) {
   JobArguments arguments = defaults;
-  const auto given = [&](std::string_view option) { return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(option); }); };
+  const auto given = [&](std::string_view option) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(option); });
+  };
   // A line's own list replaces the default one.
   if (given("--output=")) arguments.job.outputs.clear();
   if (given("--variant=")) arguments.job.variants.clear();

@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 void add_images(const Path& folder, std::set<Path>& names) {
   const std::set<std::string> extensions = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".exr"};
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (extensions.contains(extension_of(entry.path())) && !entry.is_directory()) names.insert(entry.path().lexically_relative(folder));
+    if (extensions.contains(extension_of(entry.path())) && !entry.is_directory())
+      names.insert(entry.path().lexically_relative(folder));
   }
 }
 
@@ -26,9 +27,12 @@ std::vector<Comparison> compare_folders(const Path& expected, const Path& actual
   const std::vector<Path> names(found.begin(), found.end());
   std::vector<Comparison> comparisons(names.size());
   parallel_for(names.size(), usable_cpus(read_allowance()), [&](size_t i) {
-    const auto compare_to = [&](const Path& diff) { return compare_files(names[i], expected / names[i], actual / names[i], options.compare, diff); };
+    const auto compare_to = [&](const Path& diff) {
+      return compare_files(names[i], expected / names[i], actual / names[i], options.compare, diff);
+    };
     comparisons[i] = compare_to({});
-    if (!comparisons[i].problem.empty() && !options.diff.empty()) compare_to(Path(options.diff / names[i]).replace_extension(".png"));
+    if (!comparisons[i].problem.empty() && !options.diff.empty())
+      compare_to(Path(options.diff / names[i]).replace_extension(".png"));
   });
   return comparisons;
 }
@@ -42,15 +46,18 @@ int compare_command(const Arguments& arguments) {
   std::error_code ignored;
   for (const Path& path : {expected, actual}) {
     if (!fs::exists(path, ignored)) bad_input("{}: No such file or directory", path.string());
-    for (const std::string& output : {options.diff, arguments.reports.json, arguments.reports.junit, arguments.reports.html}) {
+    for (const std::string& output :
+         {options.diff, arguments.reports.json, arguments.reports.junit, arguments.reports.html}) {
       if (fs::equivalent(output, path, ignored)) bad_input("the output {} is also an input", output);
     }
   }
   const bool folders = fs::is_directory(expected, ignored);
   if (folders != fs::is_directory(actual, ignored)) bad_input("compare takes two images or two folders");
-  if (!folders && !options.diff.empty() && options.diff != "-" && extension_of(options.diff) != ".png") bad_input("--diff {}: the picture is a .png", options.diff);
+  if (!folders && !options.diff.empty() && options.diff != "-" && extension_of(options.diff) != ".png")
+    bad_input("--diff {}: the picture is a .png", options.diff);
   const std::vector<Comparison> comparisons =
-      folders ? compare_folders(expected, actual, options) : std::vector{compare_files(actual.filename(), expected, actual, options.compare, options.diff)};
+      folders ? compare_folders(expected, actual, options)
+              : std::vector{compare_files(actual.filename(), expected, actual, options.compare, options.diff)};
 
   size_t failures = 0;
   for (const Comparison& comparison : comparisons) {

@@ -27,7 +27,8 @@ int for_each_input(const Arguments& arguments, const std::function<void(const Jo
 
 void collect_models(const std::vector<Object>& objects, std::vector<const Model*>& models) {
   for (const Object& object : objects) {
-    if (object.use && std::ranges::count(models, object.use->model.get()) == 0) models.push_back(object.use->model.get());
+    if (object.use && std::ranges::count(models, object.use->model.get()) == 0)
+      models.push_back(object.use->model.get());
     collect_models(object.children, models);
   }
 }
@@ -45,8 +46,9 @@ OrderedJson count_geometry(const World& world) {
     if (!materials.insert(instance.material).second) continue;
     for (const auto& [map, use] : instance.material->maps) textures.insert(use.texture);
   }
-  return {{"triangles", faces[0]}, {"lines", faces[1]}, {"points", faces[2]}, {"vertices", vertices}, {"meshes", meshes.size()},
-          {"instances", world.instances.size()}, {"materials", materials.size()}, {"textures", textures.size()}};
+  return {{"triangles", faces[0]},         {"lines", faces[1]},          {"points", faces[2]},
+          {"vertices", vertices},          {"meshes", meshes.size()},    {"instances", world.instances.size()},
+          {"materials", materials.size()}, {"textures", textures.size()}};
 }
 
 OrderedJson describe(const Job& job, Assets& assets) {
@@ -58,7 +60,8 @@ OrderedJson describe(const Job& job, Assets& assets) {
   OrderedJson info = {{"file", job.input}};
   info.update(count_geometry(world));
   const Box box = tight_bounds(world.instances);
-  const OrderedJson bounds = {{"min", json_list(box.low)}, {"max", json_list(box.high)}, {"size", json_list(box.size())}};
+  const OrderedJson bounds = {
+      {"min", json_list(box.low)}, {"max", json_list(box.high)}, {"size", json_list(box.size())}};
   std::vector<std::string> cameras;
   for (const auto& [name, camera] : scene->cameras) cameras.push_back(name);
   for (const NamedCamera& named : world.cameras) cameras.push_back(named.name);
@@ -74,13 +77,20 @@ OrderedJson describe(const Job& job, Assets& assets) {
     nodes += model->rest.nodes.size();
     skins += model->skins.size();
     for (size_t i = 0; i < model->clips.size(); ++i) {
-      clips.push_back({{"name", model->clips[i].name.empty() ? std::to_string(i) : model->clips[i].name}, {"duration", model->clips[i].duration}});
+      clips.push_back({{"name", model->clips[i].name.empty() ? std::to_string(i) : model->clips[i].name},
+                       {"duration", model->clips[i].duration}});
     }
     variants.insert(variants.end(), model->variants.begin(), model->variants.end());
     extensions.insert(model->extensions.begin(), model->extensions.end());
   }
-  info.update({{"nodes", nodes}, {"skins", skins}, {"lights", world.lights.size()}, {"bounds", box.empty() ? OrderedJson() : bounds},
-               {"cameras", cameras}, {"clips", clips}, {"variants", variants}, {"extensions", extensions}});
+  info.update({{"nodes", nodes},
+               {"skins", skins},
+               {"lights", world.lights.size()},
+               {"bounds", box.empty() ? OrderedJson() : bounds},
+               {"cameras", cameras},
+               {"clips", clips},
+               {"variants", variants},
+               {"extensions", extensions}});
   return info;
 }
 
@@ -121,7 +131,8 @@ int info_command(const Arguments& arguments) {
     const OrderedJson info = describe(job, assets);
     if (arguments.as_json) return print(json_text(info) + "\n");
     std::string text;
-    for (const auto& item : info.items()) text += fmt::format("{:<12}{}\n", item.key(), printable(as_words(item.value())));
+    for (const auto& item : info.items())
+      text += fmt::format("{:<12}{}\n", item.key(), printable(as_words(item.value())));
     print(text);
   });
 }
@@ -133,11 +144,18 @@ int devices_command(const Arguments& arguments) {
   std::string text;
   for (const gl::DeviceInfo& device : devices) {
     const char* type = device.is_gpu ? "gpu" : "cpu";
-    list.push_back({{"index", device.index}, {"type", type}, {"name", device.name}, {"version", device.version}, {"uuid", device.uuid}, {"problem", device.problem}});
-    text += fmt::format("{}  {}  {}\n", device.index, type, trimmed(join({device.name, device.version, device.uuid, device.problem}, "  ")));
+    list.push_back({{"index", device.index},
+                    {"type", type},
+                    {"name", device.name},
+                    {"version", device.version},
+                    {"uuid", device.uuid},
+                    {"problem", device.problem}});
+    text += fmt::format("{}  {}  {}\n", device.index, type,
+                        trimmed(join({device.name, device.version, device.uuid, device.problem}, "  ")));
   }
   print(arguments.as_json ? json_text(list, 1) + "\n" : text);
-  if (std::ranges::none_of(devices, &std::string::empty, &gl::DeviceInfo::problem)) (void)gl::Context("auto");  // says what to install
+  if (std::ranges::none_of(devices, &std::string::empty, &gl::DeviceInfo::problem))
+    (void)gl::Context("auto");  // says what to install
   return 0;
 }
 

@@ -13,7 +13,8 @@ std::string size_json(const std::string& text) {
   const std::vector<std::string_view> sides = split(trimmed(plain), "xX,*:");
   const std::optional<double> width = parse_number<double>(sides[0]);
   const std::optional<double> height = parse_number<double>(sides.back());
-  if (sides.size() > 2 || !width || !height || !std::isfinite(*width + *height)) bad_input("--size {}: expected a width and a height, as in 1920x1080", text);
+  if (sides.size() > 2 || !width || !height || !std::isfinite(*width + *height))
+    bad_input("--size {}: expected a width and a height, as in 1920x1080", text);
   return fmt::format("[{},{}]", *width, *height);
 }
 
@@ -23,7 +24,8 @@ double parse_bytes(const std::string& text) {
   const std::string_view unit = trimmed(std::string_view(lower).substr(end));
   const size_t power = unit.empty() ? 1 : std::string_view("kmgt").find(unit[0]);
   const double number = parse_number<double>(lower.substr(0, end)).value_or(0);
-  if (number <= 0 || power == std::string_view::npos) bad_input("--memory-limit {}: expected a size, as in 800M or 4G", text);
+  if (number <= 0 || power == std::string_view::npos)
+    bad_input("--memory-limit {}: expected a size, as in 800M or 4G", text);
   return std::ldexp(number, 10 * int(power + 1));
 }
 
@@ -31,7 +33,8 @@ void parse_shard(const std::string& text, Job& job) {
   const std::vector<std::string_view> parts = split(text, "/");
   job.shard = parse_number<int>(parts[0]).value_or(-1);
   job.shards = parse_number<int>(parts.back()).value_or(0);
-  if (parts.size() != 2 || job.shard < 0 || job.shard >= job.shards) bad_input("--shard {}: expected I/N, with I from 0 to N - 1", text);
+  if (parts.size() != 2 || job.shard < 0 || job.shard >= job.shards)
+    bad_input("--shard {}: expected I/N, with I from 0 to N - 1", text);
   if (job.join) bad_input("--join is the step after all shards, so it takes no --shard");
 }
 
@@ -44,7 +47,8 @@ Override shorthand_override(const Shorthand& shorthand, const std::string& value
     change.json = json_string(std::filesystem::absolute(value).native());
   } else if (option == "--background") {
     const bool is_linear = value.find(',') != std::string::npos && !value.starts_with('{') && !value.starts_with('[');
-    if (is_linear || value.starts_with('[') || value.starts_with('{')) change.json = is_linear ? "[" + value + "]" : value;
+    if (is_linear || value.starts_with('[') || value.starts_with('{'))
+      change.json = is_linear ? "[" + value + "]" : value;
   } else if (option != "--camera" && option != "--animation") {
     const std::optional<double> number = parse_number<double>(value.substr(value.starts_with('+') ? 1 : 0));
     if (number && std::isfinite(*number)) change.json = fmt::format("{}", *number);
@@ -58,7 +62,8 @@ void add_overrides(const JobArguments& arguments, Job& job) {
   if (given("--time") && !given("--animation")) job.overrides.push_back({"/animation/clip", "true", "--time", true});
   if (given("--time") && job.frames.empty()) job.overrides.push_back({"/animation/frames", "1", "--time"});
   for (const Shorthand& shorthand : shorthands()) {
-    if (given(shorthand.option)) job.overrides.push_back(shorthand_override(shorthand, arguments.shorthands.at(shorthand.option)));
+    if (given(shorthand.option))
+      job.overrides.push_back(shorthand_override(shorthand, arguments.shorthands.at(shorthand.option)));
   }
   if (arguments.ground) job.overrides.push_back({"/ground", "true", "--ground", true});
   std::vector<std::string> views;
@@ -84,19 +89,23 @@ std::string option_of(std::string_view key) {
   if (key == "o") key = "output";
   if (key == "overrides") key = "set";
   std::string option = "--";
-  for (const char letter : key) option += std::isupper(static_cast<unsigned char>(letter)) != 0 ? "-" + lower_case({letter}) : std::string(1, letter == '_' ? '-' : letter);
+  for (const char letter : key)
+    option += std::isupper(static_cast<unsigned char>(letter)) != 0 ? "-" + lower_case({letter})
+                                                                    : std::string(1, letter == '_' ? '-' : letter);
   return option;
 }
 
 void add_words(std::string_view key, Field value, std::vector<std::string>& words) {
   const std::string option = option_of(key);
   if (value.is_object() && (option == "--set" || option == "--output")) {
-    for (const auto& [name, member] : value.members()) words.push_back(fmt::format("{}={}={}", option, name, option == "--set" ? member.dump() : member.text()));
+    for (const auto& [name, member] : value.members())
+      words.push_back(fmt::format("{}={}={}", option, name, option == "--set" ? member.dump() : member.text()));
     return;
   }
   const bool is_several = value.is_list() && !value.item(0).is_number();
   for (const Field each : is_several ? value.items() : std::vector{value}) {
-    if (is_several && option == "--size" && each.is_text() && parse_number<double>(each.text())) each.expected("a size");
+    if (is_several && option == "--size" && each.is_text() && parse_number<double>(each.text()))
+      each.expected("a size");
     if (as_word(each).empty()) each.fail("the value is empty");
     if (each.dump() != "null") words.push_back(option + "=" + as_word(each));
   }
@@ -131,7 +140,8 @@ std::vector<Job> jobs_of_line(std::string_view line, const std::string& place, c
       if (key != "input" && key != "id" && key != "name") add_words(key, value, words);
     }
     const std::string& input = root.required("input").text();
-    std::vector<Job> jobs = within(place, [&] { return expand_inputs(make_job(parse_job_arguments(words, defaults)), {input}); });
+    std::vector<Job> jobs =
+        within(place, [&] { return expand_inputs(make_job(parse_job_arguments(words, defaults)), {input}); });
     for (Job& job : jobs) job.id = failed.id;
     if (jobs.size() == 1) jobs[0].name = root["name"].text_or(jobs[0].name);
     return jobs;

@@ -23,7 +23,8 @@ limn \- render scenes and models to images and video, with no display
     page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.help));
     for (const OptionHelp& option : command.options) {
       if (command.name == "batch" && option.names[0].starts_with('-')) continue;  // they are those of render
-      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(join(option.names)), roff(option.value_name), roff(option.help));
+      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(join(option.names)), roff(option.value_name),
+                          roff(option.help));
     }
   }
   return page + R"(.SH EXIT STATUS
@@ -44,9 +45,12 @@ std::string bash_completion() {
       names.push_back(option.names.back());
       std::vector<std::string_view> values = split(option.value_name, "|");
       std::erase_if(values, [](std::string_view value) { return lower_case(std::string(value)) != value; });
-      if (values.size() > 1) value_cases.insert(fmt::format("    {}) words='{}' ;;\n", names.back(), join({values.begin(), values.end()}, " ")));
+      if (values.size() > 1)
+        value_cases.insert(
+            fmt::format("    {}) words='{}' ;;\n", names.back(), join({values.begin(), values.end()}, " ")));
     }
-    option_cases.insert(0, fmt::format("      {}) words='{}' ;;\n", commands.empty() ? "*" : command.name, join(names, " ")));
+    option_cases.insert(
+        0, fmt::format("      {}) words='{}' ;;\n", commands.empty() ? "*" : command.name, join(names, " ")));
     commands.push_back(command.name);
   }
   return fmt::format(R"(_limn() {{
@@ -62,7 +66,8 @@ std::string bash_completion() {
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }}
 complete -o default -F _limn limn
-)", join({value_cases.begin(), value_cases.end()}, ""), option_cases, join(commands, " "));
+)",
+                     join({value_cases.begin(), value_cases.end()}, ""), option_cases, join(commands, " "));
 }
 
 }  // namespace limn

@@ -11,10 +11,13 @@ namespace {
 
 std::string as_clock(double seconds) {
   const auto whole = int64_t(std::ceil(seconds));
-  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60) : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-std::string counted(size_t count, std::string_view noun) { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 void print_note(const std::string& text) { write_all(STDERR_FILENO, as_bytes(text)); }
 
@@ -24,11 +27,16 @@ std::string record_of(const JobResult& result) {
   OrderedJson record;
   if (!result.job.id.empty()) record["id"] = OrderedJson::parse(result.job.id);
   record["input"] = result.job.input;
-  record["status"] = outcome.status == Status::Done ? "ok" : (outcome.status == Status::Different ? "different" : "failed");
+  record["status"] =
+      outcome.status == Status::Done ? "ok" : (outcome.status == Status::Different ? "different" : "failed");
   record["exit"] = int(outcome.status);
   if (!outcome.error.empty()) record["error"] = outcome.error;
-  record.update({{"outputs", outcome.written}, {"skipped", outcome.skipped}, {"warnings", outcome.warnings}, {"device", outcome.device},
-                 {"seconds", rounded(result.seconds)}, {"stages", OrderedJson::object()}});
+  record.update({{"outputs", outcome.written},
+                 {"skipped", outcome.skipped},
+                 {"warnings", outcome.warnings},
+                 {"device", outcome.device},
+                 {"seconds", rounded(result.seconds)},
+                 {"stages", OrderedJson::object()}});
   for (const auto& [stage, seconds] : outcome.seconds) record["stages"][stage] = rounded(seconds);
   return json_text(record);
 }
@@ -39,7 +47,8 @@ void print_problem(const std::string& message) { print_note(fmt::format("limn: {
 
 void print(const std::string& text) { write_file("-", as_bytes(text)); }
 
-bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports, const CompareOptions& options) {
+bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
+                        const CompareOptions& options) {
   if (!reports.json.empty()) write_file(reports.json, as_bytes(comparisons_json(comparisons)));
   if (!reports.junit.empty()) write_file(reports.junit, as_bytes(comparisons_junit(comparisons)));
   if (!reports.html.empty()) write_file(reports.html, as_bytes(comparisons_html(comparisons, options)));
@@ -47,15 +56,21 @@ bool report_comparisons(const std::vector<Comparison>& comparisons, const Compar
 }
 
 Reporter::Reporter(const Arguments& arguments, bool answers)
-    : arguments_(arguments), answers_(answers), has_bar_(!arguments.quiet && !answers && isatty(STDERR_FILENO) == 1), started_(seconds_now()), last_shown_(started_) {}
+    : arguments_(arguments),
+      answers_(answers),
+      has_bar_(!arguments.quiet && !answers && isatty(STDERR_FILENO) == 1),
+      started_(seconds_now()),
+      last_shown_(started_) {}
 
 void Reporter::show_progress(size_t done, size_t total) {
   const double now = seconds_now();
   if (!has_bar_ || total < 2 || now - last_shown_ < 0.1) return;
   constexpr size_t width = 30;
   const size_t filled = std::min(done * width / total, width);
-  const std::string left = done == 0 ? "" : as_clock((now - started_) * double(total - std::min(done, total)) / double(done)) + " left";
-  print_note(fmt::format("\r[{}{}] {}/{}  {}\x1b[K", std::string(filled, '#'), std::string(width - filled, ' '), done, total, left));
+  const std::string left =
+      done == 0 ? "" : as_clock((now - started_) * double(total - std::min(done, total)) / double(done)) + " left";
+  print_note(fmt::format("\r[{}{}] {}/{}  {}\x1b[K", std::string(filled, '#'), std::string(width - filled, ' '), done,
+                         total, left));
   bar_is_shown_ = true;
   last_shown_ = now;
 }
@@ -66,24 +81,28 @@ void Reporter::clear_progress() {
 
 void Reporter::add(JobResult result) {
   Outcome& outcome = result.outcome;
-  if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() || result.job.dry_run) clear_progress();
+  if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() || result.job.dry_run)
+    clear_progress();
   for (const std::string& warning : outcome.warnings) print_problem("warning: " + warning);
   if (outcome.status != Status::Done) print_problem(outcome.error);
   for (Comparison& comparison : outcome.comparisons) {
     if (!comparison.problem.empty()) {
-      print_problem(fmt::format("{} differs from {}: {}; --update accepts it", comparison.actual, comparison.expected, comparison.problem));
+      print_problem(fmt::format("{} differs from {}: {}; --update accepts it", comparison.actual, comparison.expected,
+                                comparison.problem));
       outcome.status = std::max(outcome.status, Status::Different);
     }
     comparisons_.push_back(std::move(comparison));
   }
-  for (const std::string& path : result.job.dry_run && !answers_ ? outcome.written : std::vector<std::string>()) print(printable(path) + "\n");
+  for (const std::string& path : result.job.dry_run && !answers_ ? outcome.written : std::vector<std::string>())
+    print(printable(path) + "\n");
   status_ = std::max(status_, outcome.status);
   jobs_ += result.is_shared_file ? 0 : 1;
   written_ += result.written;
   skipped_ += result.skipped;
   if (outcome.status != Status::Done) failed_.push_back(result.job.input);
   if (answers_) print(record_of(result) + "\n");
-  if (!arguments_.report.empty()) records_.emplace(result.is_shared_file ? SIZE_MAX : result.job.index, record_of(result));
+  if (!arguments_.report.empty())
+    records_.emplace(result.is_shared_file ? SIZE_MAX : result.job.index, record_of(result));
 }
 
 Status Reporter::finish(bool interrupted) {
@@ -92,8 +111,10 @@ Status Reporter::finish(bool interrupted) {
   if (!arguments_.report.empty()) {
     std::vector<std::string> records;
     for (auto& [index, record] : records_) records.push_back(std::move(record));
-    const OrderedJson summary = {{"jobs", jobs_}, {"failed", failed_.size()}, {"written", written_}, {"skipped", skipped_}, {"interrupted", interrupted}, {"seconds", seconds}};
-    write_file(arguments_.report, as_bytes(fmt::format("{{\"version\":\"{}\",\"summary\":{},\"jobs\":[\n{}\n]}}\n", LIMN_VERSION, json_text(summary), join(records, ",\n"))));
+    const OrderedJson summary = {{"jobs", jobs_},       {"failed", failed_.size()},   {"written", written_},
+                                 {"skipped", skipped_}, {"interrupted", interrupted}, {"seconds", seconds}};
+    write_file(arguments_.report, as_bytes(fmt::format("{{\"version\":\"{}\",\"summary\":{},\"jobs\":[\n{}\n]}}\n",
+                                                       LIMN_VERSION, json_text(summary), join(records, ",\n"))));
   }
   std::ranges::sort(comparisons_, {}, &Comparison::name);
   report_comparisons(comparisons_, arguments_.reports, arguments_.render.job.compare);
@@ -101,7 +122,8 @@ Status Reporter::finish(bool interrupted) {
   const bool says_enough = jobs_ <= 1 && skipped_ == 0 && (!has_bar_ || written_ == 0);
   if (!interrupted && (arguments_.quiet || answers_ || arguments_.render.job.dry_run || says_enough)) return status_;
   constexpr size_t most_named = 10;
-  std::string summary = fmt::format("{}{}: wrote {} in {:.1f} s", interrupted ? "interrupted after " : "", counted(jobs_, "job"), counted(written_, "file"), seconds);
+  std::string summary = fmt::format("{}{}: wrote {} in {:.1f} s", interrupted ? "interrupted after " : "",
+                                    counted(jobs_, "job"), counted(written_, "file"), seconds);
   if (skipped_ > 0) summary += fmt::format("; {} up to date", skipped_);
   if (const size_t count = failed_.size(); count > 0) {
     failed_.resize(std::min(count, most_named));

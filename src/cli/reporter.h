@@ -11,7 +11,8 @@ void print_problem(const std::string& message);
 void print(const std::string& text);
 
 /// Writes the reports that were asked for, and returns whether all images matched.
-bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports, const CompareOptions& options);
+bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
+                        const CompareOptions& options);
 
 /// Tells the user how a run goes: progress, failures as they happen, and a summary and a report at the end.
 class Reporter {

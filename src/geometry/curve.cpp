@@ -14,11 +14,14 @@ using Piece = std::array<dvec3, 4>;
 std::vector<Piece> bezier_pieces(const Curve& curve) {
   const int count = int(curve.points.size());
   if (count < 2) bad_input("a curve needs two or more points");
-  const auto point = [&](int i) { return curve.points[curve.closed ? (i + count) % count : std::clamp(i, 0, count - 1)]; };
+  const auto point = [&](int i) {
+    return curve.points[curve.closed ? (i + count) % count : std::clamp(i, 0, count - 1)];
+  };
   const int last = curve.closed ? count : count - 1;
   std::vector<Piece> pieces;
   if (curve.type == CurveType::Bezier) {
-    if (last % 3 != 0) bad_input("a Bézier curve needs 4, 7, 10... points, or 3, 6, 9... if it is closed, not {}", count);
+    if (last % 3 != 0)
+      bad_input("a Bézier curve needs 4, 7, 10... points, or 3, 6, 9... if it is closed, not {}", count);
     for (int i = 0; i < last; i += 3) pieces.push_back({point(i), point(i + 1), point(i + 2), point(i + 3)});
     return pieces;
   }
@@ -33,7 +36,8 @@ std::vector<Piece> bezier_pieces(const Curve& curve) {
 
 std::vector<double> lengths_along(const std::vector<dvec3>& points) {
   std::vector<double> lengths = {0};
-  for (size_t i = 1; i < points.size(); ++i) lengths.push_back(lengths.back() + glm::distance(points[i], points[i - 1]));
+  for (size_t i = 1; i < points.size(); ++i)
+    lengths.push_back(lengths.back() + glm::distance(points[i], points[i - 1]));
   return lengths;
 }
 
@@ -87,7 +91,8 @@ Mesh tube_mesh(const Curve& curve, const dvec2& radii, int segments, int sides) 
     const double angle = twist * share - 2 * pi * (side % sides) / sides;
     const dvec3 outwards = frames[row] * dvec3(std::cos(angle), std::sin(angle), 0);
     const dvec3 normal = glm::normalize(outwards + frames[row][2] * (radii.x - radii.y) / lengths.back());
-    return SurfacePoint{points[row] + outwards * std::lerp(radii.x, radii.y, share), normal, {double(side) / sides, share}};
+    return SurfacePoint{
+        points[row] + outwards * std::lerp(radii.x, radii.y, share), normal, {double(side) / sides, share}};
   };
   Mesh mesh = grid_mesh({sides, points.size() - 1}, [&](ivec2 at) { return ring(at.y, at.x); });
   for (const int end : {0, 1}) {

@@ -12,7 +12,9 @@ namespace {
 
 vec3 unit(const vec3& v) { return normalize_or(v, vec3(0)); }
 
-float angle_between(const vec3& a, const vec3& b) { return std::acos(std::clamp(glm::dot(unit(a), unit(b)), -1.0F, 1.0F)); }
+float angle_between(const vec3& a, const vec3& b) {
+  return std::acos(std::clamp(glm::dot(unit(a), unit(b)), -1.0F, 1.0F));
+}
 
 /// The two edges that leave a corner, which is counted as 3 * face + i.
 std::pair<vec3, vec3> edges_at(const Mesh& mesh, size_t corner) {
@@ -36,7 +38,8 @@ Fans find_fans(const std::vector<vec3>& positions, std::span<const uint32_t> ver
   Fans fans{std::vector<uint32_t>(places + 2), std::vector<uint32_t>(vertices.size())};
   for (const uint32_t vertex : vertices) ++fans.starts[place[vertex] + 2];
   std::partial_sum(fans.starts.begin(), fans.starts.end(), fans.starts.begin());
-  for (uint32_t corner = 0; corner < vertices.size(); ++corner) fans.corners[fans.starts[place[vertices[corner]] + 1]++] = corner;
+  for (uint32_t corner = 0; corner < vertices.size(); ++corner)
+    fans.corners[fans.starts[place[vertices[corner]] + 1]++] = corner;
   fans.starts.pop_back();
   return fans;
 }
@@ -104,7 +107,8 @@ void add_normals(Mesh& mesh, double crease_degrees) {
 }
 
 void add_tangents(Mesh& mesh, size_t uv_set) {
-  if (mesh.topology != Topology::Triangles || mesh.faces.empty() || mesh.normals.empty() || uv_set >= mesh.uvs.size()) return;
+  if (mesh.topology != Topology::Triangles || mesh.faces.empty() || mesh.normals.empty() || uv_set >= mesh.uvs.size())
+    return;
   mesh.tangents.clear();
   weld(mesh);  // MikkTSpace sums over vertices that are alike, whatever their indices
 

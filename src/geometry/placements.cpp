@@ -27,7 +27,8 @@ std::vector<Placement> place(size_t count, const Matrix& matrix) {
 std::vector<Placement> scatter_on_surface(const Scatter& scatter) {
   const Mesh& mesh = *scatter.surface;
   const auto corners = [&](size_t face) {
-    return dmat3(mesh.positions[mesh.faces[face].x], mesh.positions[mesh.faces[face].y], mesh.positions[mesh.faces[face].z]);
+    return dmat3(mesh.positions[mesh.faces[face].x], mesh.positions[mesh.faces[face].y],
+                 mesh.positions[mesh.faces[face].z]);
   };
   std::vector<double> areas = {0};
   for (size_t face = 0; face < mesh.faces.size(); ++face) {
@@ -49,7 +50,8 @@ std::vector<Placement> scatter_on_surface(const Scatter& scatter) {
 
 std::vector<Placement> grid_placements(const glm::ivec3& count, const dvec3& spacing) {
   const double total = double(count.x) * count.y * count.z;
-  if (total > limits::instances) bad_input("the grid has {:.0f} instances, and the limit is {}", total, limits::instances);
+  if (total > limits::instances)
+    bad_input("the grid has {:.0f} instances, and the limit is {}", total, limits::instances);
   return place(size_t(total), [&](uint32_t i) {
     const dvec3 cell(i % count.x, i / count.x % count.y, i / count.x / count.y);
     return translation((cell - dvec3(count - 1) / 2.0) * spacing);
@@ -66,7 +68,8 @@ std::vector<Placement> ring_placements(int count, double radius, double degrees)
 
 std::vector<Placement> scatter_placements(const Scatter& scatter) {
   if (scatter.surface) return scatter_on_surface(scatter);
-  return place(scatter.count, [&](uint32_t i) { return translation((draw(scatter.seed, i, Draw::Position) - 0.5) * scatter.size); });
+  return place(scatter.count,
+               [&](uint32_t i) { return translation((draw(scatter.seed, i, Draw::Position) - 0.5) * scatter.size); });
 }
 
 void vary(std::vector<Placement>& placements, const Variation& variation) {
@@ -90,7 +93,8 @@ std::vector<Placement> particle_placements(const Emitter& emitter, double time) 
     const dvec3 random = draw(emitter.seed, i, Draw::Velocity);
     const double height = 2 * random.x - 1;
     const double ring = std::sqrt(1 - square(height));
-    const dvec3 in_ball = std::cbrt(random.z) * dvec3(ring * std::cos(2 * pi * random.y), height, ring * std::sin(2 * pi * random.y));
+    const dvec3 in_ball =
+        std::cbrt(random.z) * dvec3(ring * std::cos(2 * pi * random.y), height, ring * std::sin(2 * pi * random.y));
     const dvec3 position = (draw(emitter.seed, i, Draw::Position) - 0.5) * emitter.size +
                            (emitter.velocity + in_ball * emitter.spread) * age + emitter.gravity * (age * age / 2);
     // A particle that is born again is a new one, which flow must not connect with the old.

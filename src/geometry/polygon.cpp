@@ -25,13 +25,19 @@ class Tessellator {
   /// One run of triangles' corners, or with `outlines` a run for each loop, with the inside to its left.
   Tessellator(const std::vector<Contour>& contours, GLenum winding_rule, bool outlines) {
     const std::unique_ptr<GLUtesselator, decltype(&gluDeleteTess)> tess(gluNewTess(), gluDeleteTess);
-    const auto on = [&](GLenum event, auto* handler) { gluTessCallback(tess.get(), event, reinterpret_cast<_GLUfuncptr>(handler)); };
-    on(GLU_TESS_BEGIN_DATA, +[](GLenum, Tessellator* self) { self->runs_.emplace_back(); });
-    on(GLU_TESS_VERTEX_DATA, +[](const Vertex* vertex, Tessellator* self) { self->runs_.back().push_back(vertex); });
-    on(GLU_TESS_EDGE_FLAG, +[](GLboolean) {});  // asking for edge flags rules out strips and fans
-    on(GLU_TESS_COMBINE_DATA, +[](const double* at, Vertex** around, const float*, Vertex** made, Tessellator* self) {
-      *made = &self->vertices_.emplace_back(Vertex{{at[0], at[1], 0}, around[0]->source});
-    });
+    const auto on = [&](GLenum event, auto* handler) {
+      gluTessCallback(tess.get(), event, reinterpret_cast<_GLUfuncptr>(handler));
+    };
+    on(
+        GLU_TESS_BEGIN_DATA, +[](GLenum, Tessellator* self) { self->runs_.emplace_back(); });
+    on(
+        GLU_TESS_VERTEX_DATA, +[](const Vertex* vertex, Tessellator* self) { self->runs_.back().push_back(vertex); });
+    on(
+        GLU_TESS_EDGE_FLAG, +[](GLboolean) {});  // asking for edge flags rules out strips and fans
+    on(
+        GLU_TESS_COMBINE_DATA, +[](const double* at, Vertex** around, const float*, Vertex** made, Tessellator* self) {
+          *made = &self->vertices_.emplace_back(Vertex{{at[0], at[1], 0}, around[0]->source});
+        });
     gluTessProperty(tess.get(), GLU_TESS_WINDING_RULE, winding_rule);
     gluTessProperty(tess.get(), GLU_TESS_BOUNDARY_ONLY, outlines ? 1 : 0);
     gluTessNormal(tess.get(), 0, 0, 1);
@@ -58,7 +64,8 @@ class Tessellator {
 Mesh cap(const Tessellator& triangles, double z, double facing) {
   Mesh mesh;
   for (const Tessellator::Run& run : triangles.runs()) {
-    for (const Tessellator::Vertex* vertex : run) mesh.positions.emplace_back(vertex->position.x, vertex->position.y, z);
+    for (const Tessellator::Vertex* vertex : run)
+      mesh.positions.emplace_back(vertex->position.x, vertex->position.y, z);
   }
   if (facing < 0) std::ranges::reverse(mesh.positions);
   mesh.normals.assign(mesh.positions.size(), vec3(0, 0, facing));
@@ -81,7 +88,8 @@ Mesh extruded(const std::vector<Contour>& contours, GLenum winding_rule, double 
     if (wall.empty()) continue;
     append(mesh, grid_mesh({wall.size() - 1, 1}, [&](ivec2 at) {
              const ProfilePoint& point = wall[at.x];
-             return SurfacePoint{{point.position, depth * (0.5 - at.y)}, {point.normal, 0}, {point.along / wall.back().along, at.y}};
+             return SurfacePoint{
+                 {point.position, depth * (0.5 - at.y)}, {point.normal, 0}, {point.along / wall.back().along, at.y}};
            }));
   }
   return mesh;

@@ -15,7 +15,8 @@ Mesh revolve(const Profile& profile, int segments) {
     const double angle = 2 * pi * (at.x % segments) / segments;
     const auto turn = [&](const dvec2& v) { return dvec3(-v.x * std::sin(angle), v.y, -v.x * std::cos(angle)); };
     const double length = profile.back().along;
-    return SurfacePoint{turn(point.position), turn(point.normal), {double(at.x) / segments, length > 0 ? 1 - point.along / length : 0}};
+    return SurfacePoint{
+        turn(point.position), turn(point.normal), {double(at.x) / segments, length > 0 ? 1 - point.along / length : 0}};
   });
 }
 
@@ -24,7 +25,8 @@ void add_arc(Profile& profile, const dvec2& middle, double radius, double from, 
     const double degrees = std::lerp(from, to, double(step) / steps);
     const dvec2 normal(std::abs(degrees) == 90 ? 0 : std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees)));
     const dvec2 position = middle + radius * normal;
-    profile.push_back({position, normal, profile.empty() ? 0 : profile.back().along + glm::distance(position, profile.back().position)});
+    profile.push_back({position, normal,
+                       profile.empty() ? 0 : profile.back().along + glm::distance(position, profile.back().position)});
   }
 }
 

@@ -47,7 +47,8 @@ dvec4 spline_at(const std::vector<double>& knots, int degree, double t, const Po
 
 Mesh grid_mesh(ivec2 cells, const std::function<SurfacePoint(ivec2)>& point) {
   constexpr double most_cells = 25e6;
-  if (double(cells.x) * cells.y > most_cells) bad_input("{} by {} segments are more than {:.0f}", cells.x, cells.y, most_cells);
+  if (double(cells.x) * cells.y > most_cells)
+    bad_input("{} by {} segments are more than {:.0f}", cells.x, cells.y, most_cells);
   Mesh mesh;
   mesh.uvs.resize(1);
   for (int row = 0; row <= cells.y; ++row) {
@@ -80,7 +81,8 @@ Mesh parametric_mesh(ivec2 cells, const std::function<dvec3(dvec2)>& position) {
     const auto slope = [&](const dvec2& along) {
       return position(glm::min(inside + along, 1.0)) - position(glm::max(inside - along, 0.0));
     };
-    return SurfacePoint{position(uv), normalize_or(glm::cross(slope({0, step.y}), slope({step.x, 0})), dvec3(0, 1, 0)), uv};
+    return SurfacePoint{position(uv), normalize_or(glm::cross(slope({0, step.y}), slope({step.x, 0})), dvec3(0, 1, 0)),
+                        uv};
   });
 }
 
@@ -94,7 +96,9 @@ Mesh box_mesh(const dvec3& size, int segments) {
   return mesh;
 }
 
-Mesh plane_mesh(const dvec2& size, ivec2 segments) { return rectangle(dvec3(0), {size.x, 0, 0}, {0, 0, size.y}, {0, 1, 0}, segments); }
+Mesh plane_mesh(const dvec2& size, ivec2 segments) {
+  return rectangle(dvec3(0), {size.x, 0, 0}, {0, 0, size.y}, {0, 1, 0}, segments);
+}
 
 Mesh quad_mesh(const dvec2& size) { return rectangle(dvec3(0), {size.x, 0, 0}, {0, -size.y, 0}, {0, 0, 1}, ivec2(1)); }
 
@@ -104,7 +108,8 @@ Mesh terrain_mesh(const dvec3& size, ivec2 segments, const std::function<double(
 
 Mesh patch_mesh(Patch patch, ivec2 segments) {
   const size_t columns = patch.rows.empty() ? 0 : patch.rows[0].size();
-  if (patch.rows.size() < 2 || columns < 2 || std::ranges::any_of(patch.rows, [&](auto& row) { return row.size() != columns; })) {
+  if (patch.rows.size() < 2 || columns < 2 ||
+      std::ranges::any_of(patch.rows, [&](auto& row) { return row.size() != columns; })) {
     bad_input("\"points\" needs two or more rows of the same length, each with two or more points");
   }
   complete_knots(patch.knots_u, int(columns), patch.degree.x, "knotsU");

@@ -25,7 +25,8 @@ void assemble(Mesh& mesh, PrimitiveMode mode, const std::vector<uint32_t>& indic
     case PrimitiveMode::Triangles:
       return build(Topology::Triangles, 3, 3, [](auto at, size_t) { return uvec3(at[0], at[1], at[2]); });
     case PrimitiveMode::TriangleStrip:
-      return build(Topology::Triangles, 3, 1, [](auto at, size_t i) { return uvec3(at[0], at[1 + i % 2], at[2 - i % 2]); });
+      return build(Topology::Triangles, 3, 1,
+                   [](auto at, size_t i) { return uvec3(at[0], at[1 + i % 2], at[2 - i % 2]); });
     case PrimitiveMode::TriangleFan:
       return build(Topology::Triangles, 3, 1, [&](auto at, size_t) { return uvec3(at[1], at[2], indices[0]); });
   }

@@ -34,13 +34,15 @@ Function client_function(const char* name) {
 }
 
 Candidate describe(EGLDeviceEXT device) {
-  const char* extensions = client_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
+  const char* extensions =
+      client_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
   Candidate candidate{EGL_PLATFORM_DEVICE_EXT, device, {}};
   candidate.info.is_gpu = !lists(extensions, "EGL_MESA_device_software");
   std::array<uint8_t, 16> uuid{};
   EGLint size = 0;
   if (lists(extensions, "EGL_EXT_device_persistent_id") &&
-      client_function<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT")(device, EGL_DEVICE_UUID_EXT, uuid.size(), uuid.data(), &size) == EGL_TRUE) {
+      client_function<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT")(
+          device, EGL_DEVICE_UUID_EXT, uuid.size(), uuid.data(), &size) == EGL_TRUE) {
     candidate.info.uuid = fmt::format("{:02x}", fmt::join(uuid, ""));
     for (const size_t at : {8, 13, 18, 23}) candidate.info.uuid.insert(at, "-");
   }
@@ -70,7 +72,8 @@ bool matches(const DeviceInfo& info, const std::string& choice) {
   if (choice == "auto") return true;
   if (choice == "cpu" || choice == "gpu") return info.is_gpu == (choice == "gpu");
   // nvidia-smi puts "GPU-" before a UUID.
-  return choice == std::to_string(info.index) || (!info.uuid.empty() && (choice == info.uuid || choice == "gpu-" + info.uuid));
+  return choice == std::to_string(info.index) ||
+         (!info.uuid.empty() && (choice == info.uuid || choice == "gpu-" + info.uuid));
 }
 
 }  // namespace
@@ -79,7 +82,8 @@ class Context::Connection {
  public:
   /// Fills in the candidate's name and version, or its problem.
   explicit Connection(Candidate& candidate)
-      : display_(client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(candidate.platform, candidate.device, nullptr)) {
+      : display_(client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(
+            candidate.platform, candidate.device, nullptr)) {
     candidate.info.problem = open(candidate.info);
   }
   Connection(const Connection&) = delete;
@@ -94,7 +98,8 @@ class Context::Connection {
 
  private:
   std::string open(DeviceInfo& info) {
-    if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE || gladLoaderLoadEGL(display_) == 0) return "its driver does not start";
+    if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE || gladLoaderLoadEGL(display_) == 0)
+      return "its driver does not start";
     const std::array<EGLint, 5> version = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
     eglBindAPI(EGL_OPENGL_ES_API);
     context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());

@@ -143,7 +143,8 @@ void Target::use_exactly(ivec2 size, const std::vector<GLenum>& formats) {
     for (const GLenum format : formats) {
       GLenum attachment = format == GL_DEPTH32F_STENCIL8 ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
       if (!is_depth(format)) attachment = colors.emplace_back(GL_COLOR_ATTACHMENT0 + colors.size());
-      glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, textures_.emplace_back(format, size_).name(), 0);
+      glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, textures_.emplace_back(format, size_).name(),
+                             0);
     }
     glDrawBuffers(GLsizei(colors.size()), colors.data());
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

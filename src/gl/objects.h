@@ -43,7 +43,9 @@ class Texture {
   Texture() = default;
   Texture(GLenum format, ivec2 size, int levels = 1);
 
-  void upload(const void* pixels, int level = 0) const { upload(pixels, {ivec2(0), glm::max(size_ >> level, 1)}, level); }
+  void upload(const void* pixels, int level = 0) const {
+    upload(pixels, {ivec2(0), glm::max(size_ >> level, 1)}, level);
+  }
   void upload(const void* pixels, const Rect& rect, int level = 0) const;
   void set(GLenum parameter, GLint value) const;
   [[nodiscard]] GLuint name() const { return name_.get(); }

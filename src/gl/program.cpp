@@ -32,8 +32,7 @@ bool is_sampler(GLenum type) {
 
 }  // namespace
 
-Program::Program(const std::string& vertex, const std::string& fragment)
-    : name_(glCreateProgram()) {
+Program::Program(const std::string& vertex, const std::string& fragment) : name_(glCreateProgram()) {
   std::string problem = attach(name_, GL_VERTEX_SHADER, vertex);
   if (problem.empty()) problem = attach(name_, GL_FRAGMENT_SHADER, fragment);
   glLinkProgram(name_);
@@ -96,6 +95,8 @@ void Program::bind(std::string_view name, const Texture& texture, GLuint sampler
   bind(name, GL_TEXTURE_2D, texture.name(), sampler);
 }
 
-void Program::bind(std::string_view name, const Table& table) const { bind(name, GL_TEXTURE_BUFFER, table.texture(), 0); }
+void Program::bind(std::string_view name, const Table& table) const {
+  bind(name, GL_TEXTURE_BUFFER, table.texture(), 0);
+}
 
 }  // namespace limn::gl

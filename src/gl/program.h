@@ -23,7 +23,8 @@ class Program {
   void set_floats(std::string_view name, std::span<const float> values) const;
   template <class Floats>
   void set(std::string_view name, const Floats& value) const {
-    static_assert(std::is_trivially_copyable_v<Floats> && alignof(Floats) == alignof(float) && !std::is_integral_v<Floats>);
+    static_assert(std::is_trivially_copyable_v<Floats> && alignof(Floats) == alignof(float) &&
+                  !std::is_integral_v<Floats>);
     set_floats(name, {reinterpret_cast<const float*>(&value), sizeof value / sizeof(float)});
   }
   void set_int(std::string_view name, int value) const;

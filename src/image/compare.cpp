@@ -13,7 +13,8 @@ namespace limn {
 namespace {
 
 vec3 cielab(const vec3& linear) {
-  static const mat3 to_xyz(0.4339, 0.2126, 0.0178, 0.3762, 0.7152, 0.1095, 0.1899, 0.0722, 0.8727);  // over the white point
+  static const mat3 to_xyz(0.4339, 0.2126, 0.0178, 0.3762, 0.7152, 0.1095, 0.1899, 0.0722,
+                           0.8727);  // over the white point
   vec3 f = to_xyz * linear;
   for (int i = 0; i < 3; ++i) f[i] = f[i] > 0.008856F ? std::cbrt(f[i]) : 7.787F * f[i] + 16.0F / 116;
   return {116 * f.y - 16, 500 * (f.x - f.y), 200 * (f.y - f.z)};
@@ -24,13 +25,16 @@ float most(const vec4& v) { return std::max(largest(v), v.a); }
 float distance(const vec4& a, const vec4& b, bool is_data) {
   if (a == b) return 0;
   if (is_data) {
-    const float change = 100 * most(glm::abs(a - b)) / std::max({largest(glm::abs(a)), largest(glm::abs(b)), most(glm::abs(a - b))});
+    const float change =
+        100 * most(glm::abs(a - b)) / std::max({largest(glm::abs(a)), largest(glm::abs(b)), most(glm::abs(a - b))});
     return std::isnan(change) ? 100 : change;
   }
   const SrgbTables& srgb = srgb_tables();
   const glm::ivec4 levels = glm::abs(glm::ivec4(to_rgba8(a, srgb)) - glm::ivec4(to_rgba8(b, srgb)));
   if (std::max(largest(levels), levels.a) <= 1) return 0;
-  const auto over = [&](float grey) { return glm::distance(cielab(vec3(a) + grey * (1 - a.a)), cielab(vec3(b) + grey * (1 - b.a))); };
+  const auto over = [&](float grey) {
+    return glm::distance(cielab(vec3(a) + grey * (1 - a.a)), cielab(vec3(b) + grey * (1 - b.a)));
+  };
   return a.a == b.a && a.a == 1 ? over(0) : std::max(over(0), over(1));
 }
 
@@ -52,7 +56,8 @@ bool could_be_edge(const FloatImage& image, ivec2 pixel, const vec4& other) {
     high = glm::max(high, image.at(x, y));
   });
   const float contrast = most(high - low);
-  return most(glm::abs(other - own)) <= 0.55F * contrast && most(glm::abs(glm::clamp(other, low, high) - other)) <= 0.26F * contrast;
+  return most(glm::abs(other - own)) <= 0.55F * contrast &&
+         most(glm::abs(glm::clamp(other, low, high) - other)) <= 0.26F * contrast;
 }
 
 void forgive_lone_pixels(Image<uint8_t>& marks) {
@@ -73,20 +78,24 @@ Comparable read_comparable(const Path& path) {
   const Bytes file = read_file(path);
   return within(path, [&]() -> Comparable {
     if (is_exr(file)) return {decode_exr(file), true};
-    Comparable result{FloatImage(image_size(file, limits::texture_side)), is_png(file) && file[24] == 16 && file[25] == 0};
+    Comparable result{FloatImage(image_size(file, limits::texture_side)),
+                      is_png(file) && file[24] == 16 && file[25] == 0};
     if (result.is_data) {
-      std::ranges::transform(decode_heights(file).pixels, result.image.pixels.begin(), [](uint16_t value) { return vec4(vec3(value), 1); });
+      std::ranges::transform(decode_heights(file).pixels, result.image.pixels.begin(),
+                             [](uint16_t value) { return vec4(vec3(value), 1); });
       return result;
     }
     const SrgbTables& srgb = srgb_tables();
     std::ranges::transform(decode_image(file).pixels, result.image.pixels.begin(), [&](Rgba8 pixel) {
-      return vec4(vec3(srgb.linear[pixel.r], srgb.linear[pixel.g], srgb.linear[pixel.b]) / float(SrgbTables::one), 1) * (float(pixel.a) / 255);
+      return vec4(vec3(srgb.linear[pixel.r], srgb.linear[pixel.g], srgb.linear[pixel.b]) / float(SrgbTables::one), 1) *
+             (float(pixel.a) / 255);
     });
     return result;
   });
 }
 
-Difference compare(const Comparable& expected, const Comparable& actual, const Tolerance& tolerance, const ByteImage& ignore) {
+Difference compare(const Comparable& expected, const Comparable& actual, const Tolerance& tolerance,
+                   const ByteImage& ignore) {
   Difference result{.marks = Image<uint8_t>(expected.image.size)};
   size_t compared = 0;
   for (int y = 0; y < expected.image.size.y; ++y) {
@@ -97,7 +106,8 @@ Difference compare(const Comparable& expected, const Comparable& actual, const T
       if (a.a > 0 || b.a > 0) ++compared;
       const float change = distance(a, b, expected.is_data || actual.is_data);
       if (change == 0) continue;
-      const bool edge = !tolerance.exact_edges && could_be_edge(expected.image, {x, y}, b) && could_be_edge(actual.image, {x, y}, a);
+      const bool edge =
+          !tolerance.exact_edges && could_be_edge(expected.image, {x, y}, b) && could_be_edge(actual.image, {x, y}, a);
       if (change > tolerance.threshold) result.marks.at(x, y) = edge ? 1 : 2;
       result.mean += std::min<double>(change, edge ? 1 : 10);  // a few edges must not outweigh a small picture
       result.worst = std::max<double>(result.worst, change);
@@ -114,15 +124,17 @@ ByteImage viewable(const Comparable& comparable) {
   float brightest = 1;
   for (const vec4& pixel : comparable.image.pixels) brightest = std::max(brightest, largest(pixel));
   ByteImage image(comparable.image.size);
-  std::ranges::transform(comparable.image.pixels, image.pixels.begin(),
-                         [&, &srgb = srgb_tables()](const vec4& pixel) { return to_rgba8(vec4(vec3(pixel) / brightest, pixel.a), srgb); });
+  std::ranges::transform(comparable.image.pixels, image.pixels.begin(), [&, &srgb = srgb_tables()](const vec4& pixel) {
+    return to_rgba8(vec4(vec3(pixel) / brightest, pixel.a), srgb);
+  });
   return image;
 }
 
 ByteImage difference_picture(const Comparable& expected, const Difference& difference) {
   ByteImage image = over_white(viewable(expected));
   for (size_t i = 0; i < image.pixels.size(); ++i) {
-    const std::array colors = {Rgba8(glm::ivec3(192 + image.pixels[i].g / 4), 255), Rgba8(255, 200, 0, 255), Rgba8(255, 0, 0, 255)};
+    const std::array colors = {Rgba8(glm::ivec3(192 + image.pixels[i].g / 4), 255), Rgba8(255, 200, 0, 255),
+                               Rgba8(255, 0, 0, 255)};
     image.pixels[i] = colors[difference.marks.pixels[i]];
   }
   return image;

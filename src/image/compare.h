@@ -6,7 +6,7 @@
 namespace limn {
 
 struct Tolerance {
-  double threshold = 3;  // the difference at which a pixel counts as changed
+  double threshold = 3;   // the difference at which a pixel counts as changed
   double max_pixels = 0;  // how many may
   double max_mean = 0.5;  // the mean difference over the picture
   bool exact_edges = false;
@@ -32,7 +32,8 @@ struct Difference {
 /// Pictures differ by their CIELAB distance, over black or over white, whichever is more; data by a percentage.
 /// Unless edges must be exact, it forgives what another driver might do: a part of an edge's contrast, and lone pixels.
 /// The two have one size, as has `ignore` unless it is empty. White in it is not compared.
-Difference compare(const Comparable& expected, const Comparable& actual, const Tolerance& tolerance, const ByteImage& ignore);
+Difference compare(const Comparable& expected, const Comparable& actual, const Tolerance& tolerance,
+                   const ByteImage& ignore);
 
 /// As a person would look at it.
 ByteImage viewable(const Comparable& comparable);

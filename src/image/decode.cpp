@@ -44,7 +44,8 @@ ByteImage decode_webp(ByteView file) {
   ivec2 size{0};
   if (WebPGetInfo(file.data(), file.size(), &size.x, &size.y) == 0) bad_input("damaged WebP image");
   ByteImage image(size);
-  if (WebPDecodeRGBAInto(file.data(), file.size(), &image.pixels[0].r, image.pixels.size() * 4, size.x * 4) == nullptr) {
+  if (WebPDecodeRGBAInto(file.data(), file.size(), &image.pixels[0].r, image.pixels.size() * 4, size.x * 4) ==
+      nullptr) {
     bad_input("damaged WebP image");
   }
   return image;

@@ -18,12 +18,15 @@ bool is_opaque(const ByteImage& image) {
 
 template <class Write>
 Bytes encode_with_stb(ivec2 size, const Write& write) {
-  if (int64_t(size.x) * size.y * 4 > INT32_MAX) bad_input("{}x{} is too large for this format; use PNG or EXR", size.x, size.y);
+  if (int64_t(size.x) * size.y * 4 > INT32_MAX)
+    bad_input("{}x{} is too large for this format; use PNG or EXR", size.x, size.y);
   Bytes file;
-  write(+[](void* user, void* data, int length) {
-    auto& bytes = *static_cast<Bytes*>(user);
-    bytes.insert(bytes.end(), static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + length);
-  }, &file);
+  write(
+      +[](void* user, void* data, int length) {
+        auto& bytes = *static_cast<Bytes*>(user);
+        bytes.insert(bytes.end(), static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + length);
+      },
+      &file);
   return file;
 }
 
@@ -41,7 +44,9 @@ ByteImage over_white(ByteImage image) {
   const SrgbTables& srgb = srgb_tables();
   for (Rgba8& pixel : image.pixels) {
     if (pixel.a == 255) continue;
-    const auto mixed = [&](uint8_t value) { return srgb.encoded[(srgb.linear[value] * pixel.a + SrgbTables::one * (255 - pixel.a)) / 255]; };
+    const auto mixed = [&](uint8_t value) {
+      return srgb.encoded[(srgb.linear[value] * pixel.a + SrgbTables::one * (255 - pixel.a)) / 255];
+    };
     pixel = pixel.a == 0 ? Rgba8(255) : Rgba8(mixed(pixel.r), mixed(pixel.g), mixed(pixel.b), 255);
   }
   return image;
@@ -54,43 +59,53 @@ Bytes encode_jpeg(const ByteImage& image, int quality) {
   uint8_t* data = nullptr;
   unsigned long size = 0;
   // Rendered edges are sharp in colour too, so good quality keeps all the chroma.
-  const int status = tjCompress2(encoder.get(), bytes_of(opaque).data(), image.size.x, 0, image.size.y, TJPF_RGBX, &data, &size,
-                                 quality >= 90 ? TJSAMP_444 : TJSAMP_420, quality, TJFLAG_ACCURATEDCT);
+  const int status = tjCompress2(encoder.get(), bytes_of(opaque).data(), image.size.x, 0, image.size.y, TJPF_RGBX,
+                                 &data, &size, quality >= 90 ? TJSAMP_444 : TJSAMP_420, quality, TJFLAG_ACCURATEDCT);
   const std::unique_ptr<uint8_t, decltype(&tjFree)> owner(data, tjFree);
   if (status != 0) fail(Status::Output, "cannot encode the JPEG image: {}", tjGetErrorStr2(encoder.get()));
   return {data, data + size};
 }
 
 Bytes encode_webp(const ByteImage& image, int quality) {
-  if (std::max(image.size.x, image.size.y) > WEBP_MAX_DIMENSION) bad_input("WebP ends at {} pixels a side; use PNG", WEBP_MAX_DIMENSION);
+  if (std::max(image.size.x, image.size.y) > WEBP_MAX_DIMENSION)
+    bad_input("WebP ends at {} pixels a side; use PNG", WEBP_MAX_DIMENSION);
   uint8_t* data = nullptr;
   const uint8_t* pixels = bytes_of(image).data();
-  const size_t size = quality == 100 ? WebPEncodeLosslessRGBA(pixels, image.size.x, image.size.y, image.size.x * 4, &data)
-                                     : WebPEncodeRGBA(pixels, image.size.x, image.size.y, image.size.x * 4, float(quality), &data);
+  const size_t size = quality == 100
+                          ? WebPEncodeLosslessRGBA(pixels, image.size.x, image.size.y, image.size.x * 4, &data)
+                          : WebPEncodeRGBA(pixels, image.size.x, image.size.y, image.size.x * 4, float(quality), &data);
   const std::unique_ptr<uint8_t, decltype(&WebPFree)> owner(data, WebPFree);
   if (size == 0) fail(Status::Output, "cannot encode the WebP image");
   return {data, data + size};
 }
 
 Bytes encode_tga(const ByteImage& image) {
-  return encode_with_stb(image.size, [&](auto sink, void* file) { stbi_write_tga_to_func(sink, file, image.size.x, image.size.y, 4, image.pixels.data()); });
+  return encode_with_stb(image.size, [&](auto sink, void* file) {
+    stbi_write_tga_to_func(sink, file, image.size.x, image.size.y, 4, image.pixels.data());
+  });
 }
 
 Bytes encode_bmp(const ByteImage& image) {
   // Few programs read the alpha of a BMP.
   std::vector<glm::vec<3, uint8_t>> rgb(image.pixels.size());
   std::ranges::copy(over_white(image).pixels, rgb.begin());
-  return encode_with_stb(image.size, [&](auto sink, void* file) { stbi_write_bmp_to_func(sink, file, image.size.x, image.size.y, 3, rgb.data()); });
+  return encode_with_stb(image.size, [&](auto sink, void* file) {
+    stbi_write_bmp_to_func(sink, file, image.size.x, image.size.y, 3, rgb.data());
+  });
 }
 
 Bytes encode_hdr(const FloatImage& image) {
   std::vector<vec3> rgb(image.pixels.size());
-  std::ranges::transform(image.pixels, rgb.begin(), [](const vec4& pixel) { return glm::max(vec3(pixel) + 1.0F - pixel.a, 0.0F); });
-  return encode_with_stb(image.size, [&](auto sink, void* file) { stbi_write_hdr_to_func(sink, file, image.size.x, image.size.y, 3, &rgb[0].r); });
+  std::ranges::transform(image.pixels, rgb.begin(),
+                         [](const vec4& pixel) { return glm::max(vec3(pixel) + 1.0F - pixel.a, 0.0F); });
+  return encode_with_stb(image.size, [&](auto sink, void* file) {
+    stbi_write_hdr_to_func(sink, file, image.size.x, image.size.y, 3, &rgb[0].r);
+  });
 }
 
 Bytes encode_npy(ivec2 size, int channels, std::string_view type, ByteView values) {
-  const std::string shape = fmt::format("({}, {}{})", size.y, size.x, channels == 1 ? "" : fmt::format(", {}", channels));
+  const std::string shape =
+      fmt::format("({}, {}{})", size.y, size.x, channels == 1 ? "" : fmt::format(", {}", channels));
   const std::string description = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type, shape);
   // Version 1.0, and a header of 118 more bytes, so that the values start at 128.
   return joined(std::string("\x93NUMPY\x01\x00\x76\x00", 10) + fmt::format("{:<117}\n", description), values);

@@ -13,13 +13,14 @@
 namespace limn {
 namespace {
 
-Imf::FrameBuffer interleaved(const std::vector<std::string>& channels, const float* values, const Imath::Box2i& window) {
+Imf::FrameBuffer interleaved(const std::vector<std::string>& channels, const float* values,
+                             const Imath::Box2i& window) {
   Imf::FrameBuffer buffer;
   const size_t pixel = channels.size() * sizeof(float);
   for (size_t i = 0; i < channels.size(); ++i) {
     const double absent = channels[i] == "A" ? 1 : 0;
-    buffer.insert(channels[i], Imf::Slice::Make(Imf::FLOAT, values + i, window, pixel, pixel * (window.size().x + 1), 1,
-                                                1, absent));
+    buffer.insert(channels[i],
+                  Imf::Slice::Make(Imf::FLOAT, values + i, window, pixel, pixel * (window.size().x + 1), 1, 1, absent));
   }
   return buffer;
 }

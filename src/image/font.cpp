@@ -22,7 +22,9 @@ struct Pen {
   double unit;
   int steps;
 
-  [[nodiscard]] dvec2 point(const FT_Vector* at) const { return {advance + double(at->x) * unit, double(at->y) * unit}; }
+  [[nodiscard]] dvec2 point(const FT_Vector* at) const {
+    return {advance + double(at->x) * unit, double(at->y) * unit};
+  }
 
   /// Continues the contour with a Bézier curve of any degree.
   int curve(std::initializer_list<const FT_Vector*> controls) {
@@ -42,16 +44,19 @@ struct Pen {
 
 Pen& pen_of(void* user) { return *static_cast<Pen*>(user); }
 
-const FT_Outline_Funcs pen_moves = {
-    [](const FT_Vector* to, void* user) {
-      pen_of(user).contours.push_back({pen_of(user).point(to)});
-      return 0;
-    },
-    [](const FT_Vector* to, void* user) { return pen_of(user).curve({to}); },
-    [](const FT_Vector* a, const FT_Vector* to, void* user) { return pen_of(user).curve({a, to}); },
-    [](const FT_Vector* a, const FT_Vector* b, const FT_Vector* to, void* user) { return pen_of(user).curve({a, b, to}); },
-    0,
-    0};
+const FT_Outline_Funcs pen_moves = {[](const FT_Vector* to, void* user) {
+                                      pen_of(user).contours.push_back({pen_of(user).point(to)});
+                                      return 0;
+                                    },
+                                    [](const FT_Vector* to, void* user) { return pen_of(user).curve({to}); },
+                                    [](const FT_Vector* a, const FT_Vector* to, void* user) {
+                                      return pen_of(user).curve({a, to});
+                                    },
+                                    [](const FT_Vector* a, const FT_Vector* b, const FT_Vector* to, void* user) {
+                                      return pen_of(user).curve({a, b, to});
+                                    },
+                                    0,
+                                    0};
 
 }  // namespace
 

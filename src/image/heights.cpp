@@ -13,7 +13,8 @@ namespace limn {
 Heights decode_heights(ByteView file) {
   Heights heights(image_size(file, limits::texture_side));
   if (stbi_is_16_bit_from_memory(file.data(), int(file.size())) == 0) {
-    std::ranges::transform(decode_image(file).pixels, heights.pixels.begin(), [](Rgba8 texel) { return texel.g * 257; });
+    std::ranges::transform(decode_image(file).pixels, heights.pixels.begin(),
+                           [](Rgba8 texel) { return texel.g * 257; });
     return heights;
   }
   ivec2 size{0};

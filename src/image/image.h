@@ -54,7 +54,8 @@ Image<Pixel> halved(const Image<Pixel>& image, const Mean& mean) {
 }
 
 inline FloatImage halved(const FloatImage& image) {
-  return halved(image, [](const vec4& a, const vec4& b, const vec4& c, const vec4& d) { return (a + b + c + d) / 4.0F; });
+  return halved(image,
+                [](const vec4& a, const vec4& b, const vec4& c, const vec4& d) { return (a + b + c + d) / 4.0F; });
 }
 
 }  // namespace limn

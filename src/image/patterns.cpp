@@ -61,7 +61,8 @@ ByteImage checker_image(int squares, const Ramp& colors) {
 ByteImage gradient_image(const Ramp& colors, double degrees, bool radial) {
   const dvec2 along(std::sin(glm::radians(degrees)), std::cos(glm::radians(degrees)));
   return paint(256, colors, [&](const dvec2& uv) {
-    return radial ? 2 * glm::length(uv - 0.5) : 0.5 + glm::dot(uv - 0.5, along) / (std::abs(along.x) + std::abs(along.y));
+    return radial ? 2 * glm::length(uv - 0.5)
+                  : 0.5 + glm::dot(uv - 0.5, along) / (std::abs(along.x) + std::abs(along.y));
   });
 }
 

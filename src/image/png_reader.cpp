@@ -95,7 +95,8 @@ void unfilter_rows(const std::array<const uint8_t*, rows_at_once>& in, int chann
       return word;
     };
     const Words first = {inside(0) ? std::bit_cast<uint32_t>(above[x]) : 0, 0, 0, 0};
-    const auto up = std::bit_cast<Quad>(__builtin_shufflevector(std::bit_cast<Words>(left), Words{}, 4, 0, 1, 2) | first);
+    const auto up =
+        std::bit_cast<Quad>(__builtin_shufflevector(std::bit_cast<Words>(left), Words{}, 4, 0, 1, 2) | first);
     const Quad mean = (left & up) + ((left ^ up) >> 1);
     const Quad guess = (left & masks[0]) | (up & masks[1]) | (mean & masks[2]) | (paeth(left, up, corner) & masks[3]);
     left = std::bit_cast<Quad>(Words{load(0), load(1), load(2), load(3)}) + guess;

@@ -103,7 +103,8 @@ FloatImage cosine_mean(const FloatImage& source) {
   const int width = source.size.x;
   const int height = source.size.y;
   std::vector<vec2> turns(size_t(width) * 2);
-  for (size_t x = 0; x < turns.size(); ++x) turns[x] = {std::cos(2 * pi * double(x) / width), std::sin(2 * pi * double(x) / width)};
+  for (size_t x = 0; x < turns.size(); ++x)
+    turns[x] = {std::cos(2 * pi * double(x) / width), std::sin(2 * pi * double(x) / width)};
   FloatImage sum(source.size, vec4(0));
   std::vector<glm::dmat3x4> running(turns.size() + 1, glm::dmat3x4(0));  // of light, times 1, the cosine and the sine
   for (int from = 0; from < height; ++from) {
@@ -118,7 +119,8 @@ FloatImage cosine_mean(const FloatImage& source) {
       const int reach = int(std::acos(std::max(-along / across, -1.0)) / (2 * pi) * width);
       for (int first = 0, count = std::min(2 * reach + 1, width); first < width; ++first) {
         const int x = first + reach < width ? first + reach : first + reach - width;
-        sum.at(x, y) += (running[first + count] - running[first]) * dvec3(along, across * turns[x].x, across * turns[x].y);
+        sum.at(x, y) +=
+            (running[first + count] - running[first]) * dvec3(along, across * turns[x].x, across * turns[x].y);
       }
     }
   }
@@ -162,7 +164,8 @@ PrefilteredPanorama prefilter(const RadianceImage& panorama) {
   if (sharp_size != panorama.texels.size) reduced = packed(resampled(panorama.texels, sharp_size));
   const Image<uint32_t>& sharp = reduced.pixels.empty() ? panorama.texels : reduced;
 
-  const ivec2 atlas_size(std::max(sharp_size.x, blur_size.x) + 2, sharp_size.y + PrefilteredPanorama::levels * blur_size.y);
+  const ivec2 atlas_size(std::max(sharp_size.x, blur_size.x) + 2,
+                         sharp_size.y + PrefilteredPanorama::levels * blur_size.y);
   PrefilteredPanorama result{{Image<uint32_t>(atlas_size), panorama.scale}, sharp_size, resampled(sharp, blur_size)};
   paste_with_borders(result.atlas.texels, sharp, 0);
 

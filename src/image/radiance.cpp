@@ -67,7 +67,8 @@ class HdrReader {
 
   /// Fills `planes` with the row's reds, then its greens, blues and exponents.
   void read_row(Bytes& planes, size_t width) {
-    const bool has_runs = rest_.size() >= 4 && rest_[0] == 2 && rest_[1] == 2 && size_t(rest_[2] << 8 | rest_[3]) == width;
+    const bool has_runs =
+        rest_.size() >= 4 && rest_[0] == 2 && rest_[1] == 2 && size_t(rest_[2] << 8 | rest_[3]) == width;
     if (!has_runs) {
       const ByteView pixels = take(width * 4);
       for (size_t i = 0; i < pixels.size(); ++i) planes[i % 4 * width + i / 4] = pixels[i];

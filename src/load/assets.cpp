@@ -58,10 +58,12 @@ std::shared_ptr<const Model> Assets::model(const Path& path) {
   return cached('m', path, [&](Entry& entry) {
     const Bytes file = read_file(path);
     if (!is_model_file(path)) {
-      bad_input("{}: not a kind of model that limn reads: .gltf, .glb, .obj, .stl, .ply, .fbx, .dae or .3mf", path.string());
+      bad_input("{}: not a kind of model that limn reads: .gltf, .glb, .obj, .stl, .ply, .fbx, .dae or .3mf",
+                path.string());
     }
     Companions companions(path, policy_);
-    auto model = std::make_shared<const Model>(is_gltf_file(path) ? load_gltf(file, companions) : import_model(file, companions));
+    auto model = std::make_shared<const Model>(is_gltf_file(path) ? load_gltf(file, companions)
+                                                                  : import_model(file, companions));
     entry.files.insert(entry.files.end(), companions.consulted().begin(), companions.consulted().end());
     entry.warnings = companions.warnings();
     return model;

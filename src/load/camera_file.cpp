@@ -24,18 +24,23 @@ CameraFile read_nerfstudio(Field root) {
   if (root["camera_angle_x"] && !root["fl_x"]) file.horizontal_fov = root["camera_angle_x"].number();
   for (const Field frame : root.required("frames").items()) {
     const auto value = [&](const char* key) { return frame[key] ? frame[key] : root[key]; };
-    const auto optional = [&](const char* key) { return value(key) ? std::optional(value(key).number()) : std::nullopt; };
+    const auto optional = [&](const char* key) {
+      return value(key) ? std::optional(value(key).number()) : std::nullopt;
+    };
     for (const char* key : {"k1", "k2", "k3", "k4", "p1", "p2"}) {
       if (value(key).number_or(0) != 0) value(key).fail("{}", distortion_message);
     }
     const std::string model = value("camera_model").text_or("OPENCV");
-    if (model != "OPENCV" && !model.ends_with("PINHOLE") && model != "ORTHOPHOTO") value("camera_model").fail("{}", distortion_message);
+    if (model != "OPENCV" && !model.ends_with("PINHOLE") && model != "ORTHOPHOTO")
+      value("camera_model").fail("{}", distortion_message);
     CameraFile::Entry& entry = file.entries.emplace_back();
     if (model == "ORTHOPHOTO") entry.camera.projection = Projection::Orthographic;
     entry.camera.pose = read_pose(frame.required("transform_matrix"));
-    if (!(value("fl_x").number_or(file.horizontal_fov.value_or(0)) > 0 && value("fl_y").number_or(1) > 0)) frame.fail("it needs a focal length, \"fl_x\", above 0");
+    if (!(value("fl_x").number_or(file.horizontal_fov.value_or(0)) > 0 && value("fl_y").number_or(1) > 0))
+      frame.fail("it needs a focal length, \"fl_x\", above 0");
     entry.camera.intrinsics = {optional("fl_x"), optional("fl_y"), optional("cx"), optional("cy")};
-    if (value("w") && value("h")) entry.size = ivec2(value("w").integer(1, limits::image_side), value("h").integer(1, limits::image_side));
+    if (value("w") && value("h"))
+      entry.size = ivec2(value("w").integer(1, limits::image_side), value("h").integer(1, limits::image_side));
   }
   return file;
 }
@@ -66,11 +71,13 @@ CameraFile::Entry read_colmap_camera(const std::vector<std::string_view>& words)
   bool distorts = words[1].find("FISHEYE") != std::string_view::npos;
   for (size_t i = centre + 2; i < words.size(); ++i) distorts |= number_at(words, i) != 0;
   if (distorts) bad_input("{}", distortion_message);
-  if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > limits::image_side || number_at(words, 4) <= 0 || number_at(words, centre - 1) <= 0) {
+  if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > limits::image_side || number_at(words, 4) <= 0 ||
+      number_at(words, centre - 1) <= 0) {
     bad_input("the size or the focal length is out of range");
   }
   CameraFile::Entry entry{{}, ivec2(size)};
-  entry.camera.intrinsics = {number_at(words, 4), number_at(words, centre - 1), number_at(words, centre), number_at(words, centre + 1)};
+  entry.camera.intrinsics = {number_at(words, 4), number_at(words, centre - 1), number_at(words, centre),
+                             number_at(words, centre + 1)};
   return entry;
 }
 
@@ -103,7 +110,9 @@ std::vector<Camera> CameraFile::cameras_at(ivec2 image_size) const {
   for (const Entry& entry : entries) {
     Intrinsics intrinsics = entry.camera.intrinsics.value_or(Intrinsics());
     const dvec2 scale = dvec2(image_size) / dvec2(entry.size.value_or(image_size));
-    const auto scaled = [](std::optional<double> value, double by) { return value ? std::optional(*value * by) : value; };
+    const auto scaled = [](std::optional<double> value, double by) {
+      return value ? std::optional(*value * by) : value;
+    };
     intrinsics = {scaled(intrinsics.fx, scale.x), scaled(intrinsics.fy ? intrinsics.fy : intrinsics.fx, scale.y),
                   scaled(intrinsics.cx, scale.x), scaled(intrinsics.cy, scale.y)};
     if (!intrinsics.fx && horizontal_fov) intrinsics.fx = image_size.x / 2.0 / std::tan(*horizontal_fov / 2);

@@ -60,14 +60,18 @@ std::optional<Path> Companions::find(const std::string& name) {
   const bool allowed = in_bounds(folder_ / written);
   std::vector<Path> candidates;
   if (allowed) candidates = {name, written};
-  if (written.has_parent_path()) candidates.insert(candidates.end(), {written.filename(), "textures" / written.filename()});
+  if (written.has_parent_path())
+    candidates.insert(candidates.end(), {written.filename(), "textures" / written.filename()});
   for (const Path& candidate : candidates) {
     const Path path = with_disk_case(folder_, candidate);
     if (limn::exists(path) && in_bounds(path)) return consulted_.emplace_back(path);
   }
   // Whether a file out of bounds exists is not a stranger's business, so the answer does not depend on it.
   if (!allowed && !policy_.allow_missing) {
-    bad_input("\"{}\" is outside the model's folder; allow its folder with --asset-root, or do without it with --allow-missing", name);
+    bad_input(
+        "\"{}\" is outside the model's folder; allow its folder with --asset-root, or do without it with "
+        "--allow-missing",
+        name);
   }
   if (allowed) consulted_.push_back(folder_ / written);
   return std::nullopt;
@@ -75,7 +79,8 @@ std::optional<Path> Companions::find(const std::string& name) {
 
 void Companions::report_missing(const std::string& name) {
   if (!policy_.allow_missing) bad_input("\"{}\" is missing; --allow-missing renders without it", name);
-  warn(fmt::format("rendering without \"{}\", which is missing or outside the model's folder and any --asset-root", name));
+  warn(fmt::format("rendering without \"{}\", which is missing or outside the model's folder and any --asset-root",
+                   name));
 }
 
 std::optional<Bytes> Companions::read(const std::string& name) {

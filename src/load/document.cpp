@@ -14,7 +14,8 @@ std::string pointer_step(const std::string& key) { return "/" + replace_all(repl
 /// Builds the tree from nlohmann's events. It can also stop at the value that `wanted` points to, to find its line.
 class Builder : public nlohmann::json_sax<Json> {
  public:
-  Builder(const std::string& text, std::optional<std::string> wanted = {}) : text_(text), stream_(text), wanted_(std::move(wanted)) {}
+  Builder(const std::string& text, std::optional<std::string> wanted = {})
+      : text_(text), stream_(text), wanted_(std::move(wanted)) {}
 
   bool parse() { return Json::sax_parse(stream_, this, Json::input_format_t::json, true, true); }
   Json& root() { return root_; }
@@ -48,7 +49,8 @@ class Builder : public nlohmann::json_sax<Json> {
 
   bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
     const std::string_view read = consumed();
-    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) return stop("the file is UTF-16; save it as UTF-8");
+    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))
+      return stop("the file is UTF-16; save it as UTF-8");
     if (trimmed(text_).empty()) return stop("the file is empty");
     if ((read.ends_with('}') || read.ends_with(']')) && trimmed(read.substr(0, read.size() - 1)).ends_with(',')) {
       return stop(fmt::format("a trailing comma before '{}'; remove it", read.back()));
@@ -66,7 +68,9 @@ class Builder : public nlohmann::json_sax<Json> {
     std::string key;
   };
 
-  std::string_view consumed() { return std::string_view(text_).substr(0, stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)); }
+  std::string_view consumed() {
+    return std::string_view(text_).substr(0, stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+  }
 
   bool stop(std::string problem) {
     problem_ = std::move(problem);
@@ -92,7 +96,8 @@ class Builder : public nlohmann::json_sax<Json> {
 
   [[nodiscard]] std::string pointer() const {
     std::string steps;
-    for (const Open& open : open_) steps += pointer_step(open.value->is_array() ? std::to_string(open.value->size() - 1) : open.key);
+    for (const Open& open : open_)
+      steps += pointer_step(open.value->is_array() ? std::to_string(open.value->size() - 1) : open.key);
     return steps;
   }
 
@@ -115,9 +120,11 @@ std::optional<std::string> find_pointer(const Json& tree, const Json* value) {
 
 }  // namespace
 
-Document::Document(std::string text, Path file, bool has_lines) : text_(std::move(text)), file_(std::move(file)), has_lines_(has_lines) {
+Document::Document(std::string text, Path file, bool has_lines)
+    : text_(std::move(text)), file_(std::move(file)), has_lines_(has_lines) {
   Builder builder(text_);
-  if (!builder.parse()) bad_input("{}{}: {}", file_.string(), has_lines ? fmt::format(": line {}", builder.line()) : "", builder.problem());
+  if (!builder.parse())
+    bad_input("{}{}: {}", file_.string(), has_lines ? fmt::format(": line {}", builder.line()) : "", builder.problem());
   root_ = std::make_unique<Json>(std::move(builder.root()));
 }
 
@@ -126,7 +133,8 @@ Document::~Document() = default;
 void Document::set(const std::string& pointer, const std::string& json, const std::string& origin) {
   Builder builder(json);
   if (!builder.parse()) bad_input("{}: {}", origin, builder.problem());
-  if (!pointer.starts_with('/')) bad_input("{}: a JSON pointer starts with a slash, as in /{}", origin, replace_all(pointer, ".", "/"));
+  if (!pointer.starts_with('/'))
+    bad_input("{}: a JSON pointer starts with a slash, as in /{}", origin, replace_all(pointer, ".", "/"));
   const std::vector<std::string_view> steps = split(std::string_view(pointer).substr(1), "/");
   if (steps.size() > limits::json_depth) bad_input("{}: nested deeper than {}", origin, limits::json_depth);
   Json* value = root_.get();
@@ -167,7 +175,9 @@ std::string Document::place_of(const Json* value) const {
   return fmt::format("{}{}{}{}", file_.string(), line, pointer.empty() ? "" : ": ", pointer);
 }
 
-std::string json_string(std::string_view text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string json_string(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string json_or_word(const std::string& text) {
   const bool meant_as_json = text.starts_with('[') || text.starts_with('{');

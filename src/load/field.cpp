@@ -48,7 +48,8 @@ std::vector<std::pair<std::string_view, Field>> Field::members() const {
   if (!*this) return {};
   if (!is_object()) expected("an object");
   std::vector<std::pair<std::string_view, Field>> fields;
-  for (const auto& [key, value] : json_->get_ref<const Json::object_t&>()) fields.emplace_back(key, Field(document_, &value));
+  for (const auto& [key, value] : json_->get_ref<const Json::object_t&>())
+    fields.emplace_back(key, Field(document_, &value));
   return fields;
 }
 
@@ -89,7 +90,9 @@ bool Field::flag() const {
   return json_->get<bool>();
 }
 
-std::string Field::dump() const { return *this ? json_->dump(-1, ' ', false, Json::error_handler_t::replace) : "nothing"; }
+std::string Field::dump() const {
+  return *this ? json_->dump(-1, ' ', false, Json::error_handler_t::replace) : "nothing";
+}
 
 std::string Field::place() const { return document_->place_of(json_); }
 

@@ -14,8 +14,13 @@ constexpr std::array intrinsic_keys = {"camera_model", "fl_x", "fl_y", "cx", "cy
 }  // namespace
 
 std::string camera_entry(const View& view, const std::string& color_path, const std::string& depth_path) {
-  OrderedJson entry = {{"camera_model", view.orthographic ? "ORTHOPHOTO" : "OPENCV"}, {"fl_x", view.focal.x}, {"fl_y", view.focal.y},
-                       {"cx", view.centre.x}, {"cy", view.centre.y}, {"w", view.size.x}, {"h", view.size.y}};
+  OrderedJson entry = {{"camera_model", view.orthographic ? "ORTHOPHOTO" : "OPENCV"},
+                       {"fl_x", view.focal.x},
+                       {"fl_y", view.focal.y},
+                       {"cx", view.centre.x},
+                       {"cy", view.centre.y},
+                       {"w", view.size.x},
+                       {"h", view.size.y}};
   if (!color_path.empty()) entry["file_path"] = color_path;
   if (!depth_path.empty()) entry["depth_file_path"] = depth_path;
   entry["transform_matrix"] = json_rows(Transform{view.eye, view.axes}.matrix());  // nerfstudio's axes are ours
@@ -34,7 +39,8 @@ std::string nerfstudio_json(const std::vector<std::string>& entries) {
     for (OrderedJson& frame : frames) frame.erase(key);
   }
   if (root.contains("fl_x") && root.contains("w") && root["camera_model"] == "OPENCV") {
-    root["camera_angle_x"] = 2 * std::atan(root["w"].get<double>() / 2 / root["fl_x"].get<double>());  // for the original NeRF's readers
+    root["camera_angle_x"] =
+        2 * std::atan(root["w"].get<double>() / 2 / root["fl_x"].get<double>());  // for the original NeRF's readers
   }
   root["frames"] = frames;
   return json_text(root, 1) + "\n";
@@ -46,9 +52,11 @@ std::map<std::string, std::string> colmap_files(const std::vector<std::string>& 
   std::map<std::string, size_t> camera_ids;
   for (size_t index = 0; index < entries.size(); ++index) {
     const OrderedJson entry = OrderedJson::parse(entries[index]);
-    if (entry["camera_model"] != "OPENCV") bad_input("COLMAP has no orthographic camera; write cameras=transforms.json");
+    if (entry["camera_model"] != "OPENCV")
+      bad_input("COLMAP has no orthographic camera; write cameras=transforms.json");
     const auto number = [&](const char* key) { return entry[key].get<double>(); };
-    const std::string camera = fmt::format("PINHOLE {} {} {} {} {} {}", number("w"), number("h"), number("fl_x"), number("fl_y"), number("cx"), number("cy"));
+    const std::string camera = fmt::format("PINHOLE {} {} {} {} {} {}", number("w"), number("h"), number("fl_x"),
+                                           number("fl_y"), number("cx"), number("cy"));
     const auto [known, is_new] = camera_ids.try_emplace(camera, camera_ids.size() + 1);
     if (is_new) cameras += fmt::format("{} {}\n", known->second, camera);
 
@@ -59,8 +67,10 @@ std::map<std::string, std::string> colmap_files(const std::vector<std::string>& 
     const glm::dquat q = glm::quat_cast(to_camera);
     const dvec3 t = -(to_camera * dvec3(pose[3]));
     const std::string name = entry.value("file_path", fmt::format("{:04}.png", index));
-    if (name.find_first_of(" \t\r\n") != std::string::npos) bad_input("COLMAP cannot read the image name \"{}\", which has a space", name);
-    images += fmt::format("{} {} {} {} {} {} {} {} {} {}\n\n", index + 1, q.w, q.x, q.y, q.z, t.x, t.y, t.z, known->second, name);
+    if (name.find_first_of(" \t\r\n") != std::string::npos)
+      bad_input("COLMAP cannot read the image name \"{}\", which has a space", name);
+    images += fmt::format("{} {} {} {} {} {} {} {} {} {}\n\n", index + 1, q.w, q.x, q.y, q.z, t.x, t.y, t.z,
+                          known->second, name);
   }
   return {{"cameras.txt", cameras}, {"images.txt", images}, {"points3D.txt", "# No points: the poses are exact.\n"}};
 }

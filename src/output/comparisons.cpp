@@ -22,7 +22,8 @@ struct Pair {
       const Bytes file = read_file(options.ignore);
       const ivec2 size = within(options.ignore, [&] { return image_size(file, limits::texture_side); });
       if (size != expected.image.size) {
-        bad_input("{}: the mask is {}x{}, and {} is {}x{}", options.ignore, size.x, size.y, expected_path.string(), expected.image.size.x, expected.image.size.y);
+        bad_input("{}: the mask is {}x{}, and {} is {}x{}", options.ignore, size.x, size.y, expected_path.string(),
+                  expected.image.size.x, expected.image.size.y);
       }
       mask = within(options.ignore, [&] { return decode_image(file); });
     }
@@ -35,7 +36,8 @@ struct Pair {
     if (a.x == 0 || b.x == 0) return a.x == 0 ? "there is no expected image" : "the actual image is missing";
     if (!difference) return fmt::format("expected {}x{}, found {}x{}", a.x, a.y, b.x, b.y);
     if (difference->passes) return "";
-    return fmt::format("{} pixels changed; the mean difference is {:.2f} and the worst {:.1f}", difference->pixels, difference->mean, difference->worst);
+    return fmt::format("{} pixels changed; the mean difference is {:.2f} and the worst {:.1f}", difference->pixels,
+                       difference->mean, difference->worst);
   }
 
   Comparable expected;
@@ -46,7 +48,8 @@ struct Pair {
 /// For both HTML and XML.
 std::string escaped(const std::string& text) {
   std::string result = OrderedJson::parse(json_text(printable(text)));  // valid UTF-8 from here on
-  for (const auto& [letter, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) {
+  for (const auto& [letter, entity] :
+       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) {
     result = replace_all(result, letter, entity);
   }
   return result;
@@ -65,7 +68,9 @@ std::string base64(ByteView bytes) {
 
 std::string figure(const char* caption, const ByteImage& image) {
   if (image.pixels.empty()) return "";
-  return fmt::format("<figure><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption></figure>\n", caption, base64(encode_png(image)));
+  return fmt::format(
+      "<figure><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption></figure>\n", caption,
+      base64(encode_png(image)));
 }
 
 size_t count_failures(const std::vector<Comparison>& comparisons) {
@@ -74,7 +79,8 @@ size_t count_failures(const std::vector<Comparison>& comparisons) {
 
 }  // namespace
 
-Comparison compare_files(const std::string& name, const Path& expected, const Path& actual, const CompareOptions& options, const Path& diff) {
+Comparison compare_files(const std::string& name, const Path& expected, const Path& actual,
+                         const CompareOptions& options, const Path& diff) {
   const Pair pair(expected, actual, options);
   Comparison result{name, expected, actual, pair.problem()};
   if (!pair.difference) return result;
@@ -88,18 +94,27 @@ Comparison compare_files(const std::string& name, const Path& expected, const Pa
 std::string comparisons_json(const std::vector<Comparison>& comparisons) {
   OrderedJson images = OrderedJson::array();
   for (const Comparison& each : comparisons) {
-    images.push_back({{"name", each.name}, {"expected", each.expected}, {"actual", each.actual}, {"passed", each.problem.empty()},
-                      {"problem", each.problem}, {"pixels", each.pixels}, {"mean", each.mean}, {"worst", each.worst}});
+    images.push_back({{"name", each.name},
+                      {"expected", each.expected},
+                      {"actual", each.actual},
+                      {"passed", each.problem.empty()},
+                      {"problem", each.problem},
+                      {"pixels", each.pixels},
+                      {"mean", each.mean},
+                      {"worst", each.worst}});
   }
   const size_t failures = count_failures(comparisons);
   return json_text({{"passed", comparisons.size() - failures}, {"failed", failures}, {"images", images}}, 1) + "\n";
 }
 
 std::string comparisons_junit(const std::vector<Comparison>& comparisons) {
-  std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"limn compare\" tests=\"{}\" failures=\"{}\">\n",
-                                comparisons.size(), count_failures(comparisons));
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"limn compare\" tests=\"{}\" "
+      "failures=\"{}\">\n",
+      comparisons.size(), count_failures(comparisons));
   for (const Comparison& each : comparisons) {
-    const std::string failure = each.problem.empty() ? "" : fmt::format("<failure message=\"{}\"/>", escaped(each.problem));
+    const std::string failure =
+        each.problem.empty() ? "" : fmt::format("<failure message=\"{}\"/>", escaped(each.problem));
     xml += fmt::format("<testcase classname=\"limn\" name=\"{}\">{}</testcase>\n", escaped(each.name), failure);
   }
   return xml + "</testsuite>\n</testsuites>\n";
@@ -125,7 +140,10 @@ img { width: 100%; image-rendering: pixelated; background: repeating-conic-gradi
     if (++shown > most_shown) continue;
     const Pair pair(each.expected, each.actual, options);
     page += "<section>\n" + figure("expected", viewable(pair.expected)) + figure("actual", viewable(pair.actual));
-    page += (pair.difference ? figure("changes in red, forgiven ones in yellow", difference_picture(pair.expected, *pair.difference)) : "") + "</section>\n";
+    page += (pair.difference ? figure("changes in red, forgiven ones in yellow",
+                                      difference_picture(pair.expected, *pair.difference))
+                             : "") +
+            "</section>\n";
   }
   return page;
 }

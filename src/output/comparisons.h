@@ -20,7 +20,8 @@ struct Comparison {
 };
 
 /// A file that is missing, or of another size, is a difference. If `diff` is not empty, a picture goes there.
-Comparison compare_files(const std::string& name, const Path& expected, const Path& actual, const CompareOptions& options, const Path& diff);
+Comparison compare_files(const std::string& name, const Path& expected, const Path& actual,
+                         const CompareOptions& options, const Path& diff);
 
 std::string comparisons_json(const std::vector<Comparison>& comparisons);
 std::string comparisons_junit(const std::vector<Comparison>& comparisons);

@@ -38,7 +38,8 @@ using Grey = glm::vec<1, uint32_t>;
 Grey millimetres(float depth) {
   const double rounded = depth * 1000.0 + 0.5;
   if (depth != 0 && (rounded < 1 || rounded >= 65536)) {
-    bad_input("a depth of {:g} does not fit a 16-bit PNG, which holds 0.001 to 65.535 in millimetres; use .exr or .npy", depth);
+    bad_input("a depth of {:g} does not fit a 16-bit PNG, which holds 0.001 to 65.535 in millimetres; use .exr or .npy",
+              depth);
   }
   return Grey(rounded);
 }
@@ -78,13 +79,18 @@ Bytes encode_output(const Output& output, const Picture& picture, const Shot& sh
   const Format format = output.format;
   const int compression = settings.compression;
   const bool is_png = format == Format::Png;
-  const auto floats = [&](const auto& image) { return encode_floats(image, format, {"R", "G", "B", "A"}, compression); };
+  const auto floats = [&](const auto& image) {
+    return encode_floats(image, format, {"R", "G", "B", "A"}, compression);
+  };
   const auto shown = [&] { return encode_picture(preview(output.pass, picture, shot.view), format, settings); };
   if (output.is_preview) return shown();
   switch (output.pass) {
     case Pass::Depth:
-      return is_png ? encode_png16(picture.depth, false, compression, millimetres) : encode_floats(picture.depth, format, {"Z"}, compression);
-    case Pass::Id: return is_png ? encode_png16(picture.id, false, compression, short_id) : encode_npy(picture.id.size, 1, "<u4", bytes_of(picture.id));
+      return is_png ? encode_png16(picture.depth, false, compression, millimetres)
+                    : encode_floats(picture.depth, format, {"Z"}, compression);
+    case Pass::Id:
+      return is_png ? encode_png16(picture.id, false, compression, short_id)
+                    : encode_npy(picture.id.size, 1, "<u4", bytes_of(picture.id));
     case Pass::Normal: return is_png ? shown() : floats(picture.normal);
     case Pass::CameraNormal: return is_png ? shown() : floats(camera_normals(picture, shot.view));
     case Pass::Position: return floats(picture.position);

@@ -15,7 +15,8 @@
 
 namespace limn {
 
-Ffmpeg::Ffmpeg(const std::vector<std::string>& arguments, const std::vector<const AtomicFile*>& files) : log_(memfd_create("ffmpeg", MFD_CLOEXEC)) {
+Ffmpeg::Ffmpeg(const std::vector<std::string>& arguments, const std::vector<const AtomicFile*>& files)
+    : log_(memfd_create("ffmpeg", MFD_CLOEXEC)) {
   std::vector<std::string> words = {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
@@ -30,14 +31,16 @@ Ffmpeg::Ffmpeg(const std::vector<std::string>& arguments, const std::vector<cons
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, log_, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, log_, STDERR_FILENO);
-  for (const AtomicFile* file : files) posix_spawn_file_actions_adddup2(&actions, file->descriptor(), file->descriptor());
+  for (const AtomicFile* file : files)
+    posix_spawn_file_actions_adddup2(&actions, file->descriptor(), file->descriptor());
   const int error = posix_spawnp(&pid_, "ffmpeg", &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
   if (error == 0) return;
   close(input_);
   close(log_);
-  fail(Status::Output, "video needs the ffmpeg program: {}. On Debian or Ubuntu: apt-get install ffmpeg", std::strerror(error));
+  fail(Status::Output, "video needs the ffmpeg program: {}. On Debian or Ubuntu: apt-get install ffmpeg",
+       std::strerror(error));
 }
 
 Ffmpeg::~Ffmpeg() {
@@ -65,7 +68,9 @@ void Ffmpeg::finish() {
   // It logs nothing but errors, and does not let all of them change its status, such as a full disk at the very end.
   if (status == 0 && log.empty()) return;
   if (WIFSIGNALED(status)) log += strsignal(WTERMSIG(status));
-  fail(Status::Output, "ffmpeg failed: {}", log.empty() ? fmt::format("exit status {}", WEXITSTATUS(status)) : replace_all(std::string(trimmed(log)), "\n", "; "));
+  fail(Status::Output, "ffmpeg failed: {}",
+       log.empty() ? fmt::format("exit status {}", WEXITSTATUS(status))
+                   : replace_all(std::string(trimmed(log)), "\n", "; "));
 }
 
 std::string ffmpeg_name(const AtomicFile& file) { return "file:" + file.draft().string(); }

@@ -17,7 +17,8 @@ inline OrderedJson json_list(const dvec3& v) { return {v.x + 0.0, v.y + 0.0, v.z
 
 inline OrderedJson json_rows(const dmat4& m) {
   OrderedJson rows;
-  for (int row = 0; row < 4; ++row) rows.push_back({m[0][row] + 0.0, m[1][row] + 0.0, m[2][row] + 0.0, m[3][row] + 0.0});
+  for (int row = 0; row < 4; ++row)
+    rows.push_back({m[0][row] + 0.0, m[1][row] + 0.0, m[2][row] + 0.0, m[3][row] + 0.0});
   return rows;
 }
 

@@ -35,7 +35,8 @@ std::map<uint32_t, Label> find_labels(const Image<uint32_t>& ids, const World& w
       if (ids.at(x, y) == 0) continue;
       Label& label = labels.at(ids.at(x, y));
       const size_t start = size_t(x) * ids.size.y + y;
-      if (label.runs.empty() || start != label.runs_end) label.runs.insert(label.runs.end(), {start - label.runs_end, 0});
+      if (label.runs.empty() || start != label.runs_end)
+        label.runs.insert(label.runs.end(), {start - label.runs_end, 0});
       label.runs.back() += end - y;
       label.runs_end = start + (end - y);
       label.pixels += end - y;
@@ -59,8 +60,11 @@ OrderedJson boxes_of(const Label& label) {
   OrderedJson corners;
   for (int corner = 0; corner < 8; ++corner) corners.push_back(json_list(axes * own.corner(corner)));
   const Box world = tight_bounds(instances);
-  return {{"center", json_list(axes * own.centre())}, {"size", json_list(own.size())}, {"corners", corners},
-          {"min", json_list(world.low)}, {"max", json_list(world.high)}};
+  return {{"center", json_list(axes * own.centre())},
+          {"size", json_list(own.size())},
+          {"corners", corners},
+          {"min", json_list(world.low)},
+          {"max", json_list(world.high)}};
 }
 
 }  // namespace
@@ -68,8 +72,13 @@ OrderedJson boxes_of(const Label& label) {
 std::string labels_json(const Image<uint32_t>& ids, const Shot& shot) {
   OrderedJson objects = OrderedJson::array();
   for (const auto& [id, label] : find_labels(ids, *shot.world)) {
-    objects.push_back({{"id", id}, {"name", label.part->name}, {"class", label.category()}, {"pixels", label.pixels},
-                       {"box2d", label.pixels > 0 ? label.box() : OrderedJson()}, {"box3d", boxes_of(label)}, {"pose", json_rows(label.part->pose)}});
+    objects.push_back({{"id", id},
+                       {"name", label.part->name},
+                       {"class", label.category()},
+                       {"pixels", label.pixels},
+                       {"box2d", label.pixels > 0 ? label.box() : OrderedJson()},
+                       {"box3d", boxes_of(label)},
+                       {"pose", json_rows(label.part->pose)}});
   }
   return json_text({{"camera", OrderedJson::parse(camera_entry(shot.view, "", ""))}, {"objects", objects}}) + "\n";
 }
@@ -79,10 +88,15 @@ std::string coco_entry(const Image<uint32_t>& ids, const Shot& shot, const std::
   for (auto& [id, label] : find_labels(ids, *shot.world)) {
     if (label.pixels == 0) continue;
     if (label.runs_end < ids.pixels.size()) label.runs.push_back(ids.pixels.size() - label.runs_end);
-    annotations.push_back({{"category_id", label.category()}, {"object_id", id}, {"bbox", label.box()}, {"area", label.pixels}, {"iscrowd", 0},
+    annotations.push_back({{"category_id", label.category()},
+                           {"object_id", id},
+                           {"bbox", label.box()},
+                           {"area", label.pixels},
+                           {"iscrowd", 0},
                            {"segmentation", {{"size", {ids.size.y, ids.size.x}}, {"counts", label.runs}}}});
   }
-  return json_text({{"image", {{"file_name", file_name}, {"width", ids.size.x}, {"height", ids.size.y}}}, {"annotations", annotations}});
+  return json_text({{"image", {{"file_name", file_name}, {"width", ids.size.x}, {"height", ids.size.y}}},
+                    {"annotations", annotations}});
 }
 
 std::string coco_json(const std::vector<std::string>& entries) {
@@ -109,8 +123,8 @@ std::string coco_json(const std::vector<std::string>& entries) {
       add(2, std::move(annotation));
     }
   }
-  return R"({"info":{"description":"Rendered by limn"},"licenses":[],"categories":[)" + lists[0] + "],\n\"images\":[" + lists[1] +
-         "],\n\"annotations\":[" + lists[2] + "]}\n";
+  return R"({"info":{"description":"Rendered by limn"},"licenses":[],"categories":[)" + lists[0] + "],\n\"images\":[" +
+         lists[1] + "],\n\"annotations\":[" + lists[2] + "]}\n";
 }
 
 }  // namespace limn

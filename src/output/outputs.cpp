@@ -26,29 +26,36 @@ constexpr std::string_view preview_extensions = "png jpg webp tga bmp mp4 webm g
 constexpr std::string_view preview_suffix = "-preview";
 
 /// In the order of Format.
-constexpr std::array<std::string_view, 14> extensions = {"png", "jpg", "webp", "exr", "npy", "tga", "bmp", "hdr", "flo", "json", "", "mp4", "webm", "gif"};
+constexpr std::array<std::string_view, 14> extensions = {"png", "jpg", "webp", "exr", "npy", "tga",  "bmp",
+                                                         "hdr", "flo", "json", "",    "mp4", "webm", "gif"};
 
 /// Whether the text before the equals sign is meant as a pass, and not as part of a file's name.
 bool names_a_pass(std::string_view word) {
-  return !word.empty() && std::ranges::all_of(word, [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '-' || letter == '_'; });
+  return !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalpha(letter) != 0 || letter == '-' || letter == '_';
+  });
 }
 
 }  // namespace
 
 Output::Output(const std::string& argument) {
   std::string path = argument;
-  if (const size_t equals = argument.find('='); equals != std::string::npos && names_a_pass(argument.substr(0, equals))) {
+  if (const size_t equals = argument.find('=');
+      equals != std::string::npos && names_a_pass(argument.substr(0, equals))) {
     std::string word = replace_all(replace_all(lower_case(argument.substr(0, equals)), "_", "-"), "colour", "color");
     is_preview = word.ends_with(preview_suffix);
     if (is_preview) word.resize(word.size() - preview_suffix.size());
     std::vector<std::string> names;
     for (const auto& [name, formats] : passes) names.push_back(name);
     pass = Pass(std::ranges::find(names, word) - names.begin());
-    if (size_t(pass) == names.size()) bad_input("-o {}: unknown pass \"{}\"; {}", argument, word, suggestion(word, names));
-    if (is_preview && (pass == Pass::Color || pass > Pass::Flow)) bad_input("-o {}: only a data pass has a preview", argument);
+    if (size_t(pass) == names.size())
+      bad_input("-o {}: unknown pass \"{}\"; {}", argument, word, suggestion(word, names));
+    if (is_preview && (pass == Pass::Color || pass > Pass::Flow))
+      bad_input("-o {}: only a data pass has a preview", argument);
     path.erase(0, equals + 1);
   }
-  const std::vector<std::string_view> allowed = split(is_preview ? preview_extensions : passes[size_t(pass)].second, " ");
+  const std::vector<std::string_view> allowed =
+      split(is_preview ? preview_extensions : passes[size_t(pass)].second, " ");
   to_stdout = path == "-" || (path.starts_with("-.") && Path(path).stem() == "-");
   std::string extension = replace_all(replace_all(extension_of(path), ".", ""), "jpeg", "jpg");
   if (path == "-") extension = allowed[0];
@@ -61,15 +68,19 @@ Output::Output(const std::string& argument) {
   } else if (std::ranges::count(allowed, extension) == 0) {
     const bool could_preview = pass != Pass::Color && pass <= Pass::Flow && !is_preview;
     bad_input("-o {}: {}; the extension picks the format, and {} takes {}{}", argument,
-              extension.empty() ? "the name has no extension" : fmt::format(".{} cannot hold this", extension), passes[size_t(pass)].first,
-              join({allowed.begin(), allowed.end()}), could_preview ? fmt::format("; {}-preview= is a picture of it", passes[size_t(pass)].first) : "");
+              extension.empty() ? "the name has no extension" : fmt::format(".{} cannot hold this", extension),
+              passes[size_t(pass)].first, join({allowed.begin(), allowed.end()}),
+              could_preview ? fmt::format("; {}-preview= is a picture of it", passes[size_t(pass)].first) : "");
   }
-  if (to_stdout && (is_video || pass >= Pass::Cameras)) bad_input("-o {}: this cannot go to standard output; name a file", argument);
-  if (gathers() && pattern.has(Pattern::Slot::Frame)) bad_input("-o {}: this file holds all frames, so its name takes no frame number", argument);
+  if (to_stdout && (is_video || pass >= Pass::Cameras))
+    bad_input("-o {}: this cannot go to standard output; name a file", argument);
+  if (gathers() && pattern.has(Pattern::Slot::Frame))
+    bad_input("-o {}: this file holds all frames, so its name takes no frame number", argument);
 }
 
 void Output::add_to(PictureRequest& request, const OutputSettings& settings) const {
-  request.id |= is_preview || (format == Format::Png && pass >= Pass::Normal && pass <= Pass::Uv);  // tells what is empty
+  request.id |=
+      is_preview || (format == Format::Png && pass >= Pass::Normal && pass <= Pass::Uv);  // tells what is empty
   switch (pass) {
     case Pass::Color:
       if (format == Format::Exr || format == Format::Hdr) {

@@ -33,7 +33,8 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
     if (rest[0] == '#') {
       length = std::min(rest.find_first_not_of('#'), rest.size());
       pieces_.push_back({Slot::Frame, "", length});
-    } else if (rest[0] == '%' && rest.substr(after_digits).starts_with('d') && (after_digits == 1 || rest[1] == '0' || after_digits == 2)) {
+    } else if (rest[0] == '%' && rest.substr(after_digits).starts_with('d') &&
+               (after_digits == 1 || rest[1] == '0' || after_digits == 2)) {
       length = after_digits + 1;
       pieces_.push_back({Slot::Frame, "", parse_number<size_t>(rest.substr(1, after_digits - 1)).value_or(1)});
     } else if (rest[0] == '{' && !rest.starts_with("{{")) {
@@ -51,13 +52,17 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
 size_t Pattern::take_braces(std::string_view rest) {
   const std::vector<std::string> names = {"name", "view", "variant", "size", "frame"};
   const size_t end = rest.find('}');
-  if (end == std::string_view::npos) bad_input("{}: a brace is not closed; write {{{{ for one that is meant as it is", text_);
+  if (end == std::string_view::npos)
+    bad_input("{}: a brace is not closed; write {{{{ for one that is meant as it is", text_);
   const std::vector<std::string_view> words = split(rest.substr(1, end - 1), ":");
   const auto found = std::ranges::find(names, lower_case(std::string(words[0])));
-  if (found == names.end()) bad_input("{}: unknown placeholder {{{}}}; {}", text_, words[0], suggestion(words[0], names));
+  if (found == names.end())
+    bad_input("{}: unknown placeholder {{{}}}; {}", text_, words[0], suggestion(words[0], names));
   const auto slot = Slot(1 + (found - names.begin()));
-  const std::optional<size_t> digits = words.size() == 1 ? 1 : parse_number<size_t>(words[1].substr(0, words[1].find('d')));
-  if (!digits || words.size() > (slot == Slot::Frame ? 2 : 1)) bad_input("{}: only a frame takes a width, as in {{frame:4}}", text_);
+  const std::optional<size_t> digits =
+      words.size() == 1 ? 1 : parse_number<size_t>(words[1].substr(0, words[1].find('d')));
+  if (!digits || words.size() > (slot == Slot::Frame ? 2 : 1))
+    bad_input("{}: only a frame takes a width, as in {{frame:4}}", text_);
   pieces_.push_back({slot, "", *digits});
   return end + 1;
 }
@@ -85,7 +90,8 @@ std::vector<int> select_frames(const std::string& spec, int count) {
     const std::vector<std::string_view> halves = split(part, ":");
     const std::vector<std::string_view> ends = split(halves[0], "-");
     const int64_t first = parse_number<int>(ends[0]).value_or(-1);
-    const int64_t last = ends.size() == 2 && ends[1].empty() ? std::max<int64_t>(count - 1, first) : parse_number<int>(ends.back()).value_or(-1);
+    const int64_t last = ends.size() == 2 && ends[1].empty() ? std::max<int64_t>(count - 1, first)
+                                                             : parse_number<int>(ends.back()).value_or(-1);
     const int step = halves.size() == 1 ? 1 : parse_number<int>(halves[1]).value_or(0);
     if (halves.size() > 2 || ends.size() > 2 || first < 0 || last < first || step < 1) {
       bad_input("--frames {}: \"{}\" is not a frame or a rising range, as in 7, 0-99, 0-99:2 or 1,5,10-20", spec, part);

@@ -32,7 +32,8 @@ ByteImage make_sheet(const std::vector<SheetCell>& cells, int columns) {
   columns = std::min(columns > 0 ? columns : int(std::ceil(std::sqrt(count))), count);
   const glm::i64vec2 size = glm::i64vec2(pitch) * glm::i64vec2(columns, (count + columns - 1) / columns);
   if (std::max(size.x, size.y) > limits::image_side) {
-    bad_input("the sheet would be {}x{}, and the limit is {} a side; use a smaller --size", size.x, size.y, limits::image_side);
+    bad_input("the sheet would be {}x{}, and the limit is {} a side; use a smaller --size", size.x, size.y,
+              limits::image_side);
   }
   ByteImage sheet(size, Rgba8(0));
   const std::optional<Font> font = labelled ? std::optional<Font>(read_file(default_font())) : std::nullopt;

@@ -17,7 +17,8 @@ Words& operator<<(Words& words, std::string_view options) {
 
 /// Players then show the PNG's colours: sRGB's primaries and curve, carried in BT.709's matrix.
 constexpr std::string_view color_options =
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd -colorspace bt709 -color_primaries "
+    "bt709 -color_trc iec61966-2-1 -color_range tv";
 /// The bytes must not depend on the clock or on the number of cores.
 constexpr std::string_view repeatable = "-threads 4 -fflags +bitexact -flags:v +bitexact";
 
@@ -25,11 +26,15 @@ std::string encoder_options(const VideoSettings& settings) {
   const int loss = 100 - settings.quality;
   switch (settings.format) {
     case Format::Mp4:
-      return fmt::format("{} -c:v libx264 -preset superfast -crf {} -pix_fmt yuv420p -movflags +faststart -f mp4", color_options, 14 + loss * 37 / 100);
+      return fmt::format("{} -c:v libx264 -preset superfast -crf {} -pix_fmt yuv420p -movflags +faststart -f mp4",
+                         color_options, 14 + loss * 37 / 100);
     case Format::Webm:
-      return fmt::format("{} -c:v libvpx-vp9 -deadline realtime -cpu-used 6 -b:v 0 -crf {} -pix_fmt yuva420p -f webm", color_options, 18 + loss * 45 / 100);
+      return fmt::format("{} -c:v libvpx-vp9 -deadline realtime -cpu-used 6 -b:v 0 -crf {} -pix_fmt yuva420p -f webm",
+                         color_options, 18 + loss * 45 / 100);
     case Format::Webp:
-      return fmt::format("-c:v libwebp_anim -lossless {} -quality {} -compression_level 2 -pix_fmt bgra -loop 0 -f webp", int(loss == 0), loss == 0 ? 50 : settings.quality);
+      return fmt::format(
+          "-c:v libwebp_anim -lossless {} -quality {} -compression_level 2 -pix_fmt bgra -loop 0 -f webp",
+          int(loss == 0), loss == 0 ? 50 : settings.quality);
     default: return "-c:v utvideo -pix_fmt gbrp -f nut";
   }
 }
@@ -54,7 +59,8 @@ Video::Video(AtomicFile& file, const VideoSettings& settings) : file_(file), set
   if (settings.format == Format::Gif) spool_ = std::make_unique<AtomicFile>(file.path());
   const AtomicFile& target = spool_ ? *spool_ : file_;
   Words words;
-  words << fmt::format("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", settings.size.x, settings.size.y, settings.fps)
+  words << fmt::format("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", settings.size.x, settings.size.y,
+                       settings.fps)
         << repeatable << encoder_options(settings);
   words.push_back(ffmpeg_name(target));
   ffmpeg_ = std::make_unique<Ffmpeg>(words, std::vector{&target});

@@ -58,13 +58,15 @@ std::pair<dvec4, dvec4> entry(double cosine, double roughness) {
     }
     const double ring = std::sqrt(1 - square(share));
     const dvec3 even(ring * std::cos(angle), ring * std::sin(angle), share);
-    sheen += dvec3(1, share, std::cos(angle)) * 2.0 * pi * share * glsl::D_Charlie(glm::normalize(view + even).z, sheen_alpha) * glsl::V_Charlie(cosine, share, sheen_alpha);
+    sheen += dvec3(1, share, std::cos(angle)) * 2.0 * pi * share *
+             glsl::D_Charlie(glm::normalize(view + even).z, sheen_alpha) * glsl::V_Charlie(cosine, share, sheen_alpha);
   });
   const auto lean = [&](const dvec3& mean) {
     const double slope = -mean.x / std::max(mean.z, 1e-300);
     return std::clamp(slope / (view.x + slope * (1 - cosine)), 0.0, 1.0);
   };
-  return {dvec4(albedo / double(steps * steps), lean(means[0]), lean(means[1])), dvec4(std::min(sheen.x / (steps * steps), 1.0), dvec2(sheen.y, sheen.z) / std::max(sheen.x, 1e-300), 0)};
+  return {dvec4(albedo / double(steps * steps), lean(means[0]), lean(means[1])),
+          dvec4(std::min(sheen.x / (steps * steps), 1.0), dvec2(sheen.y, sheen.z) / std::max(sheen.x, 1e-300), 0)};
 }
 
 }  // namespace
@@ -81,7 +83,8 @@ int main(int count, char** arguments) {
       row[x] = ggx;
       row[x + limn::brdf_table_side] = sheen;
     }
-    for (const limn::dvec4& texel : row) out << std::fixed << texel.x << "F," << texel.y << "F," << texel.z << "F," << texel.w << "F,\n";
+    for (const limn::dvec4& texel : row)
+      out << std::fixed << texel.x << "F," << texel.y << "F," << texel.z << "F," << texel.w << "F,\n";
   }
   return out.flush() ? 0 : 1;
 }

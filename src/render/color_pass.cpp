@@ -29,7 +29,8 @@ Rect region_to_draw(const Drawables& drawables, const View& view) {
   if (has_shaded_background(drawables.scene())) return view.whole();
   // The blur behind glass needs some of the emptiness around.
   const Rect covered = drawables.covered(view);
-  return covered.empty() || !drawables.has(Role::Glass) ? covered : covered.grown(view.size.y / 16).clipped(view.whole());
+  return covered.empty() || !drawables.has(Role::Glass) ? covered
+                                                        : covered.grown(view.size.y / 16).clipped(view.whole());
 }
 
 }  // namespace
@@ -43,17 +44,19 @@ const Instance* ColorPass::prepare_lighting(Gpu& gpu, const Shot& shot, const Dr
     return &ground_.instance(*shot.ground, opacity, Hash().add(field_.key()).add(samples).value(),
                              [&] { return field_.ground_shadow(gpu, drawables, shot, samples, shadows_); });
   }
-  return &ground_.instance(*shot.ground, opacity, drawables.fingerprint(), [&] { return ground_.contact_shadow(gpu, drawables, *shot.ground); });
+  return &ground_.instance(*shot.ground, opacity, drawables.fingerprint(),
+                           [&] { return ground_.contact_shadow(gpu, drawables, *shot.ground); });
 }
 
-void ColorPass::draw(const Frame& frame, TileRenderer& tile, const View& view, const Rect& rect, const TileRenderer* overview,
-                     const std::function<void(const Shaded&)>& resolve) {
+void ColorPass::draw(const Frame& frame, TileRenderer& tile, const View& view, const Rect& rect,
+                     const TileRenderer* overview, const std::function<void(const Shaded&)>& resolve) {
   const int grid = frame.shot.scene->output.quality == Quality::Draft ? 1 : 2;
   const ShadowAtlas& shadows = shadows_.get(frame.gpu, frame.drawables, frame.shot.view, {});
   tile.draw(frame.gpu, {frame.drawables, nullptr, view, shadows, grid, 1, {}}, rect, overview, resolve);
 }
 
-Image<Mix> ColorPass::accumulate(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect, const TileRenderer* overview) {
+Image<Mix> ColorPass::accumulate(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect,
+                                 const TileRenderer* overview) {
   Image<Mix> sum(rect.size(), nothing);
   const float weight = 1.0F / float(frame.samples);
   for (int index = 0; index < frame.samples; ++index) {
@@ -73,7 +76,8 @@ Image<Mix> ColorPass::accumulate(const Frame& frame, TileRenderer& tile, ivec2 s
     const ShadowAtlas& shadows = shadows_.get(frame.gpu, drawables, frame.shot.view, sample);
     // The samples filter textures themselves, so each reads them sharper.
     const float footprint = std::max(1 / std::sqrt(float(frame.samples)), 0.3F);
-    const Exposure exposure{drawables, moved ? &frame.drawables : nullptr, view, shadows, 1, footprint, {field_.input(view.eye, sample)}};
+    const Exposure exposure{drawables, moved ? &frame.drawables : nullptr, view, shadows, 1,
+                            footprint, {field_.input(view.eye, sample)}};
     const ivec2 shift = covered.low - rect.low;
     tile.draw(frame.gpu, exposure, covered, overview, [&](const Shaded& shaded) {
       shaded.resolve(nullptr, [&](int x, int y, Mix mix) {
@@ -85,10 +89,13 @@ Image<Mix> ColorPass::accumulate(const Frame& frame, TileRenderer& tile, ivec2 s
   return sum;
 }
 
-Canvas ColorPass::paint(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect, const TileRenderer* overview) {
+Canvas ColorPass::paint(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect,
+                        const TileRenderer* overview) {
   const Scene& scene = *frame.shot.scene;
   const Film film(scene);
-  const auto image_if = [&](bool wanted) { return wanted ? FloatImage(rect.size(), film.pixel(nothing)) : FloatImage(); };
+  const auto image_if = [&](bool wanted) {
+    return wanted ? FloatImage(rect.size(), film.pixel(nothing)) : FloatImage();
+  };
   const bool display = frame.request.bytes || frame.request.display;
   const bool linear = frame.request.linear || (scene.bloom && overview == nullptr);
   Canvas canvas{rect, size, image_if(display), image_if(linear)};
@@ -102,7 +109,9 @@ Canvas ColorPass::paint(const Frame& frame, TileRenderer& tile, ivec2 size, cons
   } else if (const Rect covered = region_to_draw(frame.drawables, view).clipped(rect); !covered.empty()) {
     const ivec2 shift = covered.low - rect.low;
     const auto into = [&](FloatImage& image) {
-      return [&image, &film, shift](int x, int y, const Mix& mix) { image.at(x + shift.x, y + shift.y) = film.pixel(mix); };
+      return [&image, &film, shift](int x, int y, const Mix& mix) {
+        image.at(x + shift.x, y + shift.y) = film.pixel(mix);
+      };
     };
     draw(frame, tile, view, covered, overview, [&](const Shaded& shaded) {
       if (display) shaded.resolve(&film, into(canvas.display));
@@ -113,7 +122,8 @@ Canvas ColorPass::paint(const Frame& frame, TileRenderer& tile, ivec2 size, cons
   return canvas;
 }
 
-void ColorPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, const PictureRequest& request, Picture& picture) {
+void ColorPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, const PictureRequest& request,
+                       Picture& picture) {
   const Shot shot = shots(0);
   const Scene& scene = *shot.scene;
   const View& view = shot.view;
@@ -130,16 +140,20 @@ void ColorPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, cons
   if (request.display) picture.display.reset(view.size, film.pixel(nothing));
   if (request.linear) picture.linear.reset(view.size, film.pixel(nothing));
 
-  const bool direct = samples == 0 && !Effects::needed(scene) && scene.output.dither_levels == 0 && !request.display && !request.linear;
+  const bool direct =
+      samples == 0 && !Effects::needed(scene) && scene.output.dither_levels == 0 && !request.display && !request.linear;
   const bool reads_around = Effects::needed(scene) || TileRenderer::needs_overview(*drawables);
   constexpr size_t pixels_of_4k = 8'900'000;
-  const std::vector<Rect> tiles = tiles_of(direct ? region_to_draw(*drawables, view) : view.whole(),
-                                           reads_around && view.whole().area() <= pixels_of_4k ? pixels_of_4k : usual_tile_pixels, gl::integer(GL_MAX_TEXTURE_SIZE));
+  const std::vector<Rect> tiles =
+      tiles_of(direct ? region_to_draw(*drawables, view) : view.whole(),
+               reads_around && view.whole().area() <= pixels_of_4k ? pixels_of_4k : usual_tile_pixels,
+               gl::integer(GL_MAX_TEXTURE_SIZE));
   // What reads other pixels reads them from a small picture of the whole, so that tiles have no seams.
   std::unique_ptr<TileRenderer> overview;
   if (reads_around && tiles.size() > 1) {
     overview = std::make_unique<TileRenderer>();
-    const double scale = std::min({1.0, std::sqrt(double(usual_tile_pixels) / double(view.whole().area())), 2048.0 / std::max(view.size.x, view.size.y)});
+    const double scale = std::min({1.0, std::sqrt(double(usual_tile_pixels) / double(view.whole().area())),
+                                   2048.0 / std::max(view.size.x, view.size.y)});
     const ivec2 small = glm::max(ivec2(dvec2(view.size) * scale), 1);
     paint(frame, *overview, small, {ivec2(0), small}, nullptr);
   }

@@ -32,7 +32,8 @@ class ColorPass {
   const Instance* prepare_lighting(Gpu& gpu, const Shot& shot, const Drawables& drawables, int samples);
   void draw(const Frame& frame, TileRenderer& tile, const View& view, const Rect& rect, const TileRenderer* overview,
             const std::function<void(const Shaded&)>& resolve);
-  Image<Mix> accumulate(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect, const TileRenderer* overview);
+  Image<Mix> accumulate(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect,
+                        const TileRenderer* overview);
   Canvas paint(const Frame& frame, TileRenderer& tile, ivec2 size, const Rect& rect, const TileRenderer* overview);
 
   Shadows shadows_;

@@ -13,7 +13,9 @@ constexpr size_t most_layers = 6;
 /// Keeps the outermost surfaces, which decide whether the sky shows, and of the others those furthest apart.
 void thin_out(std::vector<LayerSample>& layers) {
   while (layers.size() > most_layers) {
-    const auto span = [&](size_t i) { return std::bit_cast<float>(layers[i - 1].depth) - std::bit_cast<float>(layers[i + 1].depth); };
+    const auto span = [&](size_t i) {
+      return std::bit_cast<float>(layers[i - 1].depth) - std::bit_cast<float>(layers[i + 1].depth);
+    };
     size_t crowded = 1;
     for (size_t i = 2; i + 1 < layers.size(); ++i) crowded = span(i) < span(crowded) ? i : crowded;
     layers.erase(layers.begin() + ptrdiff_t(crowded));
@@ -45,7 +47,13 @@ void Crossings::look_up(uint32_t id) {
     // Faces of one batch that look roughly the same way may share a surfel.
     const dvec3 size = glm::abs(normal);
     const int main = size.x >= largest(size) ? 0 : (size.y >= size.z ? 1 : 2);
-    face = {id, index, transform_point(draw.instance->matrix, first), edge1, edge2, normal, uint64_t(draw.batch) * 8 + uint64_t(main) * 2 + (normal[main] < 0 ? 1 : 0)};
+    face = {id,
+            index,
+            transform_point(draw.instance->matrix, first),
+            edge1,
+            edge2,
+            normal,
+            uint64_t(draw.batch) * 8 + uint64_t(main) * 2 + (normal[main] < 0 ? 1 : 0)};
   }
   face_ = &face;
 }
@@ -53,7 +61,8 @@ void Crossings::look_up(uint32_t id) {
 uint32_t Crossings::side_at(const dvec3& point, const dvec3& along, double width) {
   const Face& face = *face_;
   const glm::u64vec3 place(glm::i64vec3((point - whole_.centre) / width + 1e9));
-  const uint64_t key = (((place.x * 1000003 + place.y) * 1000033 + place.z) * 1000037 + face.key) ^ std::bit_cast<uint64_t>(width);
+  const uint64_t key =
+      (((place.x * 1000003 + place.y) * 1000033 + place.z) * 1000037 + face.key) ^ std::bit_cast<uint64_t>(width);
   auto& [stored, surfel] = find_cell(cells_, key);
   const uint32_t side = (stored != 0 ? surfel : uint32_t(surfels.size())) + (glm::dot(face.normal, along) < 0 ? 0 : 1);
   if (stored != 0) return side;
@@ -62,12 +71,14 @@ uint32_t Crossings::side_at(const dvec3& point, const dvec3& along, double width
   surfel = uint32_t(surfels.size());
   const dvec3 offset = point - face.corner;
   const double area = std::max(glm::dot(face.normal, face.normal), 1e-300);
-  dvec2 weights(glm::dot(glm::cross(offset, face.edge2), face.normal), glm::dot(glm::cross(face.edge1, offset), face.normal));
+  dvec2 weights(glm::dot(glm::cross(offset, face.edge2), face.normal),
+                glm::dot(glm::cross(face.edge1, offset), face.normal));
   weights = glm::clamp(weights / area, 0.0, 1.0);
   weights *= 65535 / std::max(weights.x + weights.y, 1.0);
   const Draw& draw = list_.draws()[face.draw];
   for (const uint32_t behind : {0U, 1U}) {
-    surfels.push_back({uint16_t(weights.x), uint16_t(weights.y), face.draw, 0, 0, behind, draw.first_face + face.id - draw.first_id, draw.base});
+    surfels.push_back({uint16_t(weights.x), uint16_t(weights.y), face.draw, 0, 0, behind,
+                       draw.first_face + face.id - draw.first_id, draw.base});
   }
   if (surfels.size() > cells_.size()) {
     for (const auto& cell : std::exchange(cells_, Cells(cells_.size() * 4))) {

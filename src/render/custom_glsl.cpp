@@ -87,11 +87,13 @@ std::string explain_compile_error(std::string_view log, const CustomShader& cust
   // Mesa writes "0:100003(7): error: ...", and NVIDIA "0(100003) : error ...".
   const std::string_view first = split(log.substr(log.rfind('\n', log.find("error")) + 1), "\n")[0];
   const size_t digits = std::min(first.find_first_of(":("), first.size() - 1) + 1;
-  const int line = parse_number<int>(first.substr(digits, first.find_first_not_of("0123456789", digits) - digits)).value_or(0);
+  const int line =
+      parse_number<int>(first.substr(digits, first.find_first_not_of("0123456789", digits) - digits)).value_or(0);
   const std::string_view message = first.substr(std::min(first.find("error"), first.size()));
   if (line < first_line) return fmt::format("{}: {}", custom.file, message.empty() ? first : message);
   const bool is_inline = custom.file.find(": /") != std::string::npos;
-  return fmt::format(fmt::runtime(is_inline ? "{}: line {} of the source: {}" : "{}:{}: {}"), custom.file, line - first_line + 1, message);
+  return fmt::format(fmt::runtime(is_inline ? "{}: line {} of the source: {}" : "{}:{}: {}"), custom.file,
+                     line - first_line + 1, message);
 }
 
 }  // namespace limn

@@ -38,13 +38,16 @@ void DataPass::shade(Gpu& gpu, const Frustum& frustum, const Outputs& outputs, c
     const Batch& batch = list_.drawables().batches()[index];
     const Material& material = *batch.example->material;
     Defines defines = outputs.defines;
-    defines.add(vertex_defines(*batch.example, batch.tinted)).add(material_defines(material, maps_for(outputs.request)));
+    defines.add(vertex_defines(*batch.example, batch.tinted))
+        .add(material_defines(material, maps_for(outputs.request)));
     const gl::Program& program = gpu.programs.use("cover.vert", "data.frag", defines, surface_shader(material));
     bind_geometry(gpu, program, list_, *batch.example);
     bind_rays(program, frustum, 1);
     bind_material(gpu, program, material);
     program.set("u_toCamera", mat3(glm::transpose(view.axes)));
-    if (next != nullptr) program.set("u_toNextPixel", mat4(Frustum(*next, frustum.rect(), {1, 2}).to_pixels() * translation(view.eye - next->eye)));
+    if (next != nullptr)
+      program.set("u_toNextPixel",
+                  mat4(Frustum(*next, frustum.rect(), {1, 2}).to_pixels() * translation(view.eye - next->eye)));
     return program;
   };
   shader_.run(list_, fragments_, use, std::span(results_).first(outputs.count));
@@ -61,14 +64,16 @@ void DataPass::store(const Frustum& frustum, const Outputs& outputs, Picture& pi
   const std::vector<Part>& parts = list_.drawables().world().parts;
   fill(request.id, picture.id, [&](size_t i) { return parts[list_.draws()[fragments_[i].draw].instance->part].id; });
   fill(request.depth, picture.depth, [&](size_t i) { return results_[outputs.position][i].w; });
-  fill(request.position, picture.position, [&](size_t i) { return frustum.view().eye + dvec3(results_[outputs.position][i]); });
+  fill(request.position, picture.position,
+       [&](size_t i) { return frustum.view().eye + dvec3(results_[outputs.position][i]); });
   fill(request.normal, picture.normal, [&](size_t i) { return results_[outputs.normal][i]; });
   fill(request.albedo, picture.albedo, [&](size_t i) { return results_[outputs.albedo][i]; });
   fill(request.uv, picture.uv, [&](size_t i) { return results_[outputs.uv][i]; });
   fill(request.flow, picture.flow, [&](size_t i) { return results_[outputs.flow][i]; });
 }
 
-void DataPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, const PictureRequest& request, Picture& picture) {
+void DataPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, const PictureRequest& request,
+                      Picture& picture) {
   const Shot shot = shots(0);
   const View& view = shot.view;
   const std::optional<Shot> next = request.flow ? std::optional(shots(1)) : std::nullopt;
@@ -76,7 +81,9 @@ void DataPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, const
   const std::unique_ptr<Drawables> drawables = staging.stage(gpu, shot);
   make_resident(gpu, *drawables, twins.get());
 
-  const auto blank = [&]<class Pixel>(bool wanted, Image<Pixel>& image) { image.reset(wanted ? view.size : ivec2(0), Pixel(0)); };
+  const auto blank = [&]<class Pixel>(bool wanted, Image<Pixel>& image) {
+    image.reset(wanted ? view.size : ivec2(0), Pixel(0));
+  };
   blank(request.depth, picture.depth);
   blank(request.id, picture.id);
   blank(request.normal, picture.normal);

@@ -18,11 +18,15 @@ Record make_record(const Instance& instance, const MeshSlot& slot, const dvec3& 
   const dmat4& matrix = instance.matrix;
   const dvec3 offset = transform_point(matrix, slot.centre) - origin;
   const vec4& tint = instance.tint;
-  const double mean = (glm::length(dvec3(matrix[0])) + glm::length(dvec3(matrix[1])) + glm::length(dvec3(matrix[2]))) / 3;
+  const double mean =
+      (glm::length(dvec3(matrix[0])) + glm::length(dvec3(matrix[1])) + glm::length(dvec3(matrix[2]))) / 3;
   const auto scale = float(instance.mirrored() ? -mean : mean);
   constexpr uint32_t two_ones = 0x3c003c00;
-  const glm::uvec2 halves = tint == vec4(1) ? glm::uvec2(two_ones) : glm::uvec2(glm::packHalf2x16({tint.r, tint.g}), glm::packHalf2x16({tint.b, tint.a}));
-  return {{vec4(vec3(matrix[0]), offset.x), vec4(vec3(matrix[1]), offset.y), vec4(vec3(matrix[2]), offset.z)}, {first_id, halves, std::bit_cast<uint32_t>(scale)}};
+  const glm::uvec2 halves = tint == vec4(1)
+                                ? glm::uvec2(two_ones)
+                                : glm::uvec2(glm::packHalf2x16({tint.r, tint.g}), glm::packHalf2x16({tint.b, tint.a}));
+  return {{vec4(vec3(matrix[0]), offset.x), vec4(vec3(matrix[1]), offset.y), vec4(vec3(matrix[2]), offset.z)},
+          {first_id, halves, std::bit_cast<uint32_t>(scale)}};
 }
 
 bool takes_part(const Drawables& drawables, const Group& group, Purpose purpose) {
@@ -30,12 +34,14 @@ bool takes_part(const Drawables& drawables, const Group& group, Purpose purpose)
   if (purpose == Purpose::Color) return true;
   if (purpose == Purpose::Data) return !drawables.is_ground(instance);
   const Role role = drawables.batches()[group.batch].role;
-  return instance.traits.casts_shadow && instance.traits.cuts_mask == 0 && stroke_radius(instance) == 0 && (role == Role::Opaque || role == Role::Blend);
+  return instance.traits.casts_shadow && instance.traits.cuts_mask == 0 && stroke_radius(instance) == 0 &&
+         (role == Role::Opaque || role == Role::Blend);
 }
 
 }  // namespace
 
-void DrawList::build(const Gpu& gpu, const Drawables& drawables, Purpose purpose, const dvec3& origin, const Frustum* frustum) {
+void DrawList::build(const Gpu& gpu, const Drawables& drawables, Purpose purpose, const dvec3& origin,
+                     const Frustum* frustum) {
   const Stopwatch stopwatch("cull");
   drawables_ = &drawables;
   purpose_ = purpose;
@@ -83,7 +89,8 @@ void DrawList::add_twins(const Gpu& gpu, const Drawables& twins) {
     const Instance* twin = draw.instance;
     if (const auto found = by_key.find(twin->key); found != by_key.end() && !drawables_->is_ground(*twin)) {
       const Mesh& other = *found->second->mesh;
-      if (other.positions.size() == twin->mesh->positions.size() && VertexLayout(other) == VertexLayout(*twin->mesh)) twin = found->second;
+      if (other.positions.size() == twin->mesh->positions.size() && VertexLayout(other) == VertexLayout(*twin->mesh))
+        twin = found->second;
     }
     const MeshSlot& slot = gpu.meshes.slot(*twin->mesh);
     records.push_back(make_record(*twin, slot, origin_, slot.base));

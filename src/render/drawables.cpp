@@ -18,8 +18,12 @@ Role role_of(const Instance& instance) {
 
 }  // namespace
 
-Drawables::Drawables(const Shot& shot, std::optional<std::vector<Instance>> adjusted, std::vector<std::shared_ptr<const void>> owned)
-    : shot_(shot), adjusted_(std::move(adjusted)), owned_(std::move(owned)), instances_(adjusted_ ? *adjusted_ : shot.world->instances) {
+Drawables::Drawables(const Shot& shot, std::optional<std::vector<Instance>> adjusted,
+                     std::vector<std::shared_ptr<const void>> owned)
+    : shot_(shot),
+      adjusted_(std::move(adjusted)),
+      owned_(std::move(owned)),
+      instances_(adjusted_ ? *adjusted_ : shot.world->instances) {
   using GroupKey = std::tuple<const Mesh*, const Material*, Traits, bool>;
   using BatchKey = std::tuple<const Material*, VertexLayout, Topology, bool, const Mesh*>;
   std::map<GroupKey, size_t> groups;
@@ -30,8 +34,8 @@ Drawables::Drawables(const Shot& shot, std::optional<std::vector<Instance>> adju
     if (group == groups.end() || group->first != key) group = groups.try_emplace(key, groups.size()).first;
     if (group->second == groups_.size()) {
       // A custom shader is told where its mesh lies.
-      const BatchKey shared(instance.material, VertexLayout(*instance.mesh), instance.mesh->topology, instance.traits.receives_shadow,
-                            instance.material->shader ? instance.mesh : nullptr);
+      const BatchKey shared(instance.material, VertexLayout(*instance.mesh), instance.mesh->topology,
+                            instance.traits.receives_shadow, instance.material->shader ? instance.mesh : nullptr);
       const auto [batch, is_new] = batches.try_emplace(shared, batches.size());
       if (is_new) batches_.push_back({&instance, role_of(instance)});
       groups_.push_back({batch->second, {}});

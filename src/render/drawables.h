@@ -27,7 +27,8 @@ struct Group {
 class Drawables {
  public:
   /// `adjusted` replaces the world's instances, and `owned` holds what they point to.
-  Drawables(const Shot& shot, std::optional<std::vector<Instance>> adjusted, std::vector<std::shared_ptr<const void>> owned);
+  Drawables(const Shot& shot, std::optional<std::vector<Instance>> adjusted,
+            std::vector<std::shared_ptr<const void>> owned);
   Drawables(const Drawables&) = delete;
   Drawables& operator=(const Drawables&) = delete;
   ~Drawables() = default;

@@ -19,7 +19,9 @@ FloatImage make_glow(const FloatImage& linear, const Bloom& bloom) {
   std::vector<FloatImage> levels = {halved_smoothly(bright)};
   while (float(levels.size()) < widest) levels.push_back(halved_smoothly(levels.back()));
   // The four widest count, so that the glow looks the same at any size of picture.
-  const auto weight = [&](size_t level) { return std::clamp(std::min(widest - float(level), float(level) + 5 - widest), 0.0F, 1.0F); };
+  const auto weight = [&](size_t level) {
+    return std::clamp(std::min(widest - float(level), float(level) + 5 - widest), 0.0F, 1.0F);
+  };
   float total = 0;
   for (size_t level = 0; level < levels.size(); ++level) total += weight(level);
   FloatImage glow({1, 1}, vec4(0));
@@ -27,7 +29,8 @@ FloatImage make_glow(const FloatImage& linear, const Bloom& bloom) {
     FloatImage& finer = levels[level];
     for (int y = 0; y < finer.size.y; ++y) {
       for (int x = 0; x < finer.size.x; ++x) {
-        finer.at(x, y) = finer.at(x, y) * (weight(level) / total * bloom.strength) + sample_at(glow, (vec2(x, y) + 0.5F) / vec2(finer.size));
+        finer.at(x, y) = finer.at(x, y) * (weight(level) / total * bloom.strength) +
+                         sample_at(glow, (vec2(x, y) + 0.5F) / vec2(finer.size));
       }
     }
     glow = std::move(finer);
@@ -75,7 +78,8 @@ void Effects::run_pass(Gpu& gpu, const Scene& scene, size_t index, Canvas& canva
   if (!is_whole) program.bind("u_overview", overviews_[index]);
   const vec2 whole = canvas.picture_size;
   bind_custom(gpu, program, custom);
-  program.set("resolution", scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w) : gpu.resolution);  // it sees only the crop
+  program.set("resolution", scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w)
+                                              : gpu.resolution);  // it sees only the crop
   program.set("u_pixelToUv", std::array{vec2(1 / whole.x, 0), vec2(0, 1 / whole.y), vec2(canvas.rect.low) / whole});
   program.set("u_uvToTile", vec4(whole, -canvas.rect.low) / vec4(size, size));
   target_.use(size, {GL_RGBA32F});
@@ -89,7 +93,8 @@ void Effects::apply(Gpu& gpu, const Scene& scene, Canvas& canvas, bool is_whole)
   if (is_whole) overviews_.clear();
   if (scene.bloom && is_whole) glow_ = make_glow(canvas.linear, *scene.bloom);
   if (scene.bloom) add_glow(glow_, canvas);
-  for (size_t index = 0; index < scene.passes.size() && !canvas.display.pixels.empty(); ++index) run_pass(gpu, scene, index, canvas, is_whole);
+  for (size_t index = 0; index < scene.passes.size() && !canvas.display.pixels.empty(); ++index)
+    run_pass(gpu, scene, index, canvas, is_whole);
 }
 
 void deliver(const Canvas& canvas, const Rect& rect, int dither_levels, Picture& picture) {

@@ -13,7 +13,8 @@ DepthRange depth_range(const View& view, const Box& bounds) {
   return {std::max({nearest / 2, std::min(view.subject_distance * 1e-3, furthest * 1e-4), 1e-20}), furthest + slack};
 }
 
-Frustum::Frustum(const View& view, const Rect& rect, const DepthRange& depths) : view_(view), rect_(rect), depths_(depths) {
+Frustum::Frustum(const View& view, const Rect& rect, const DepthRange& depths)
+    : view_(view), rect_(rect), depths_(depths) {
   const dvec4 distance(-view.axes[2], 0);
   const dvec4 one(0, 0, 0, 1);
   const dvec4 w = view.orthographic ? one : distance;
@@ -67,7 +68,8 @@ Rect screen_rect(const View& view, const Box& box, const dmat4& matrix) {
   }
   if (behind > 0) return behind == 8 ? Rect() : view.whole();
   constexpr double far_outside = 1e6;
-  return {ivec2(glm::floor(glm::clamp(low, -far_outside, far_outside))), ivec2(glm::ceil(glm::clamp(high, -far_outside, far_outside))) + 1};
+  return {ivec2(glm::floor(glm::clamp(low, -far_outside, far_outside))),
+          ivec2(glm::ceil(glm::clamp(high, -far_outside, far_outside))) + 1};
 }
 
 }  // namespace limn

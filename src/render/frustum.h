@@ -30,7 +30,9 @@ class Frustum {
   [[nodiscard]] dmat4 to_pixels() const;
   /// For (x, y, 1) within the rectangle.
   [[nodiscard]] mat3 ray_origins() const { return view_.orthographic ? rays(0) : mat3(0); }
-  [[nodiscard]] mat3 ray_directions() const { return view_.orthographic ? mat3(vec3(0), vec3(0), -view_.axes[2]) : rays(1); }
+  [[nodiscard]] mat3 ray_directions() const {
+    return view_.orthographic ? mat3(vec3(0), vec3(0), -view_.axes[2]) : rays(1);
+  }
 
   /// Culls what lies further along the view axis.
   void end_at(double distance) { planes_.back() = dvec4(view_.axes[2], distance); }

@@ -33,9 +33,12 @@ void Backdrops::make(int rank, const Shaded& shaded, const Frustum& frustum, flo
   const ivec2 size = frustum.rect().size();
   FloatImage level(size, vec4(0));
   constexpr float brightest_half = 6e4;
-  shaded.resolve(nullptr, [&](int x, int y, const Mix& mix) {
-    level.at(x, y) = vec4(glm::min(mix.lit + mix.plain / exposure, brightest_half), 1 - largest(mix.open));
-  }, rank);
+  shaded.resolve(
+      nullptr,
+      [&](int x, int y, const Mix& mix) {
+        level.at(x, y) = vec4(glm::min(mix.lit + mix.plain / exposure, brightest_half), 1 - largest(mix.open));
+      },
+      rank);
 
   Picture& picture = pictures_[rank];
   const int levels = int(std::bit_width(uint32_t(std::max(size.x, size.y))));
@@ -45,7 +48,8 @@ void Backdrops::make(int rank, const Shaded& shaded, const Frustum& frustum, flo
     picture.texture.upload(level.pixels.data(), index);
   }
   const View& view = frustum.view();
-  picture.from_world = Transform{dvec3(0), dmat3(1), {1.0 / dvec2(size), 1}}.matrix() * frustum.to_pixels() * translation(-view.eye);
+  picture.from_world =
+      Transform{dvec3(0), dmat3(1), {1.0 / dvec2(size), 1}}.matrix() * frustum.to_pixels() * translation(-view.eye);
   picture.scale = float(view.focal.y * (view.orthographic ? view.subject_distance : 1));
 }
 

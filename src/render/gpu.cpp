@@ -12,7 +12,7 @@ void reset_raster_state() {
 }
 
 Gpu::Gpu(Textures& images) : textures(images), brdf_table(GL_RGBA16F, {2 * brdf_table_side, brdf_table_side}) {
-  static constexpr std::array<float, size_t{8} * brdf_table_side * brdf_table_side> entries = {
+  static constexpr std::array<float, size_t{8}* brdf_table_side* brdf_table_side> entries = {
 #include "brdf_table.inc"
   };
   brdf_table.upload(entries.data());

@@ -31,7 +31,8 @@ Instance patch_instance(const GroundPatch& patch) {
   instance.mesh = &unit_square();
   const dvec2 size = patch.high - patch.low;
   const double gap = patch.reach * 2e-3;  // keeps it clear of a flat bottom
-  instance.matrix = Transform{{patch.low.x, patch.height - gap, patch.low.y}, dmat3(1), {size.x, size.x, size.y}}.matrix();
+  instance.matrix =
+      Transform{{patch.low.x, patch.height - gap, patch.low.y}, dmat3(1), {size.x, size.x, size.y}}.matrix();
   instance.bounds = instance.mesh->bounds.transformed(instance.matrix);
   instance.traits.casts_shadow = false;
   instance.traits.clipped = false;
@@ -79,14 +80,16 @@ const Instance& GroundShadow::instance(const GroundPatch& patch, float opacity, 
     ByteImage image(shadow.size);
     for (int y = 0; y < image.size.y; ++y) {
       for (int x = 0; x < image.size.x; ++x) {
-        const float alpha = std::clamp(shadow.at(x, y), 0.0F, 1.0F) * fade(patch, (dvec2(x, y) + 0.5) / dvec2(image.size));
+        const float alpha =
+            std::clamp(shadow.at(x, y), 0.0F, 1.0F) * fade(patch, (dvec2(x, y) + 0.5) / dvec2(image.size));
         image.at(x, y) = Rgba8(0, 0, 0, std::lround(alpha * 255));
       }
     }
     material_.lighting = Lighting::Unlit;
     material_.alpha_mode = AlphaMode::Blend;
     material_.cull = Cull::Back;
-    material_.maps[Map::Color] = {texture_from_pixels(std::move(image)), {Wrap::Clamp, Wrap::Clamp, Filter::Linear, Filter::Linear, Filter::None}};
+    material_.maps[Map::Color] = {texture_from_pixels(std::move(image)),
+                                  {Wrap::Clamp, Wrap::Clamp, Filter::Linear, Filter::Linear, Filter::None}};
     instance_ = patch_instance(patch);
     instance_.material = &material_;
     key_ = key;

@@ -7,7 +7,8 @@
 
 namespace limn {
 
-int Layers::gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool everything, ivec2 size, ivec2 rows, int grid) {
+int Layers::gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool everything, ivec2 size, ivec2 rows,
+                   int grid) {
   constexpr size_t usual = size_t{1} << 21;
   constexpr size_t most = size_t{1} << 23;  // within the 128 MB that any device allows a storage block
   if (samples_.bytes() == 0) samples_.assign(nullptr, usual * sizeof(LayerSample));
@@ -40,7 +41,9 @@ void Layers::sort(size_t count, ivec2 rows, int grid) {
   samples_.read(unsorted_.data(), count * sizeof(LayerSample));
   first_row_ = rows.x;
   const int shift = grid - 1;
-  const auto pixel_of = [&](const LayerSample& sample) { return size_t((sample.y >> shift) - first_row_) * width_ + (sample.x >> shift); };
+  const auto pixel_of = [&](const LayerSample& sample) {
+    return size_t((sample.y >> shift) - first_row_) * width_ + (sample.x >> shift);
+  };
   starts_.assign(width_ * (rows.y - rows.x) + 2, 0);
   for (const LayerSample& sample : unsorted_) ++starts_[pixel_of(sample) + 2];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());

@@ -30,7 +30,8 @@ float luminance(const vec4& color) { return glm::dot(vec3(color), vec3(0.2126F, 
 
 void LightField::upload_axes(Gpu& gpu, const Drawables& drawables, int count) {
   const Environment& environment = drawables.scene().environment;
-  FloatImage sky = environment.panorama ? gpu.textures.sky(environment.panorama).image.coarse : FloatImage({128, 64}, vec4(0));
+  FloatImage sky =
+      environment.panorama ? gpu.textures.sky(environment.panorama).image.coarse : FloatImage({128, 64}, vec4(0));
   const vec4 uniform(uniform_radiance(drawables.scene(), drawables.world()), 0);
   for (vec4& texel : sky.pixels) texel = texel * vec4(environment.color * environment.intensity, 0) + uniform;
   sky_axes_ = choose_sky_axes(sky, environment.rotation, count);
@@ -82,9 +83,12 @@ void LightField::light_surfels(Gpu& gpu, const Fragments& surfels, const ShadowA
   int sweep = 0;
   for (const int stride : {8, 8, 8, 4, 4, 1}) {
     surfel_lights_.assign(light[0]);
-    const Illumination illumination{list_, lights_, nullptr, float(Crossings::surfel_width(near_)), false,
-                                    {input(list_.origin(), sweep++ * 3 % stride, stride, float(stride), vec2(0))}};
-    shader_.run(list_, surfels, [&](uint32_t batch) -> auto& { return use_shading(gpu, illumination, batch); }, light);
+    const Illumination illumination{
+        list_,   lights_,
+        nullptr, float(Crossings::surfel_width(near_)),
+        false,   {input(list_.origin(), sweep++ * 3 % stride, stride, float(stride), vec2(0))}};
+    shader_.run(
+        list_, surfels, [&](uint32_t batch) -> auto& { return use_shading(gpu, illumination, batch); }, light);
   }
   surfel_lights_.assign(light[0]);
 }
@@ -114,7 +118,8 @@ ShadingInput LightField::input(const dvec3& origin, int first, int stride, float
           }};
 }
 
-Image<float> LightField::ground_shadow(Gpu& gpu, const Drawables& drawables, const Shot& shot, int samples, Shadows& shadows) {
+Image<float> LightField::ground_shadow(Gpu& gpu, const Drawables& drawables, const Shot& shot, int samples,
+                                       Shadows& shadows) {
   constexpr int side = 384;
   Material white;
   white.lighting = Lighting::Lambert;
@@ -133,12 +138,14 @@ Image<float> LightField::ground_shadow(Gpu& gpu, const Drawables& drawables, con
       const bool second = uv.x + uv.y > 1;
       const dvec2 weights = (second ? 1.0 - uv : uv) * 65535.0;
       const Draw& draw = list_.draws()[index];
-      points.push_back({uint16_t(weights.y), uint16_t(weights.x), index, 0, 0, 0, draw.first_face + (second ? 1 : 0), draw.base});
+      points.push_back(
+          {uint16_t(weights.y), uint16_t(weights.x), index, 0, 0, 0, draw.first_face + (second ? 1 : 0), draw.base});
     }
     lights_.prepare(drawables.world().lights, shadows.get(gpu, drawables, shot.view, sample), list_.origin(), nullptr);
     const Illumination illumination{list_, lights_, nullptr, 1, false, inputs};
     std::array<std::vector<vec4>, 1> light;
-    shader_.run(list_, points, [&](uint32_t batch) -> auto& { return use_shading(gpu, illumination, batch); }, light);
+    shader_.run(
+        list_, points, [&](uint32_t batch) -> auto& { return use_shading(gpu, illumination, batch); }, light);
     return light[0];
   };
   const std::vector<vec4> open = light_on(1, {}, {});

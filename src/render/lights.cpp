@@ -21,7 +21,8 @@ std::array<vec4, 8> make_record(const Light& light, const ShadowFit& shadow, con
           vec4(shadow.origin - origin, int(shadow.kind)),
           vec4(shadow.axes[0], shadow.corner.x),
           vec4(shadow.axes[2], shadow.corner.y),
-          vec4(std::max(shadow.size, 8), shadow.scale, parallel ? 1 / shadow.depth : shadow.depth, std::log2(shadow.cascade_ratio))};
+          vec4(std::max(shadow.size, 8), shadow.scale, parallel ? 1 / shadow.depth : shadow.depth,
+               std::log2(shadow.cascade_ratio))};
 }
 
 /// The pixels of a sphere. Its box would take in a good deal more.
@@ -38,7 +39,8 @@ Rect sphere_rect(const View& view, const dvec3& centre, double radius) {
 
 }  // namespace
 
-void Lights::prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin, const Frustum* frustum) {
+void Lights::prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin,
+                     const Frustum* frustum) {
   constexpr size_t most_suns = 3;
   shadows_ = &shadows;
   suns_.clear();

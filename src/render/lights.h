@@ -8,7 +8,8 @@ namespace limn {
 class Lights {
  public:
   /// Positions are made relative to `origin`. With a frustum, each square of it lists only the lights that reach it.
-  void prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin, const Frustum* frustum);
+  void prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin,
+               const Frustum* frustum);
 
   [[nodiscard]] Defines defines(bool receives_shadow) const;
   void bind(const gl::Program& program) const;

@@ -42,7 +42,8 @@ void ListShader::run_part(const DrawList& list, std::span<const Fragment> fragme
   }
   std::vector<uint32_t> next(counts.size());
   uint32_t rows = 0;
-  for (size_t batch = 0; batch < counts.size(); ++batch) next[batch] = std::exchange(rows, rows + rows_for(counts[batch])) * list_width;
+  for (size_t batch = 0; batch < counts.size(); ++batch)
+    next[batch] = std::exchange(rows, rows + rows_for(counts[batch])) * list_width;
   if (rows == 0) return;
 
   // With one batch the list is in order already.
@@ -54,7 +55,8 @@ void ListShader::run_part(const DrawList& list, std::span<const Fragment> fragme
     }
   }
   const std::span<const Fragment> ordered = in_order ? fragments : packed_;
-  if (table_.bytes() < ordered.size_bytes()) table_.assign(nullptr, size_t(std::max(rows, most_rows)) * list_width * sizeof(Fragment));
+  if (table_.bytes() < ordered.size_bytes())
+    table_.assign(nullptr, size_t(std::max(rows, most_rows)) * list_width * sizeof(Fragment));
   table_.update(0, ordered.data(), ordered.size_bytes());
 
   target_.use({list_width, std::max(rows, most_rows)}, std::vector<GLenum>(results.size(), GL_RGBA32F));

@@ -15,8 +15,8 @@ class ListShader {
   using UseBatch = std::function<const gl::Program&(uint32_t batch)>;
 
   /// Sets `results[output][i]` for each fragment i that `chosen` accepts, or for all if it is empty.
-  void run(const DrawList& list, std::span<const Fragment> fragments, const UseBatch& use, std::span<std::vector<vec4>> results,
-           const std::function<bool(const Fragment&)>& chosen = {});
+  void run(const DrawList& list, std::span<const Fragment> fragments, const UseBatch& use,
+           std::span<std::vector<vec4>> results, const std::function<bool(const Fragment&)>& chosen = {});
 
   static Defines defines();
 

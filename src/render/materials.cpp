@@ -12,7 +12,8 @@ struct Factor {
   size_t width;
 };
 
-#define FACTOR(uniform, member) Factor{uniform, offsetof(Factors, member) / sizeof(float), sizeof(Factors::member) / sizeof(float)}
+#define FACTOR(uniform, member) \
+  Factor { uniform, offsetof(Factors, member) / sizeof(float), sizeof(Factors::member) / sizeof(float) }
 
 constexpr std::array factors = {
     FACTOR("u_color", color),
@@ -54,7 +55,8 @@ constexpr std::array factors = {
 const std::string& factor_declarations() {
   static const std::string text = [] {
     std::string all;
-    for (const Factor& factor : factors) all += fmt::format("uniform {} {}; ", factor.width == 1 ? "float" : "vec3", factor.uniform);
+    for (const Factor& factor : factors)
+      all += fmt::format("uniform {} {}; ", factor.width == 1 ? "float" : "vec3", factor.uniform);
     return all;
   }();
   return text;
@@ -81,7 +83,8 @@ bool matters(const Material& material, Map map) {
 }
 
 bool occlusion_is_packed(const Material& material) {
-  if (!material.has(Map::Occlusion) || !material.has(Map::MetallicRoughness) || material.lighting != Lighting::Pbr) return false;
+  if (!material.has(Map::Occlusion) || !material.has(Map::MetallicRoughness) || material.lighting != Lighting::Pbr)
+    return false;
   return material.maps.at(Map::Occlusion) == material.maps.at(Map::MetallicRoughness);
 }
 
@@ -100,11 +103,13 @@ bool MapUse::reads(Map map) const {
 }
 
 bool is_unlit(const Instance& instance) {
-  return instance.material->lighting == Lighting::Unlit || (instance.mesh->topology != Topology::Triangles && instance.mesh->normals.empty());
+  return instance.material->lighting == Lighting::Unlit ||
+         (instance.mesh->topology != Topology::Triangles && instance.mesh->normals.empty());
 }
 
 bool is_clear_glass(const Material& material) {
-  return material.is_glass() && material.thickness == 0 && (material.roughness < 0.05F || material.ior == 1) && !material.shader;
+  return material.is_glass() && material.thickness == 0 && (material.roughness < 0.05F || material.ior == 1) &&
+         !material.shader;
 }
 
 const CustomShader* surface_shader(const Material& material) {
@@ -121,8 +126,11 @@ Defines vertex_defines(const Instance& instance, bool tinted) {
   Defines defines;
   defines.add("VERTEX_TEXELS", layout.texels()).add("MESH_UV_SETS", std::min<size_t>(layout.uv_sets, highest_set + 1));
   defines.add("UV_SETS", highest_set + 1).add("TANGENT_UV", tangent_uv_set(material));
-  defines.add_if(layout.colors && material.vertex_colors, "VERTEX_COLORS").add_if(tinted, "TINTED").add_if(smooth, "SMOOTH");
-  return defines.add_if(smooth && layout.tangents && uses_tangents, "TANGENTS").add_if(instance.mesh->topology != Topology::Triangles, "THIN");
+  defines.add_if(layout.colors && material.vertex_colors, "VERTEX_COLORS")
+      .add_if(tinted, "TINTED")
+      .add_if(smooth, "SMOOTH");
+  return defines.add_if(smooth && layout.tangents && uses_tangents, "TANGENTS")
+      .add_if(instance.mesh->topology != Topology::Triangles, "THIN");
 }
 
 Defines map_defines(const std::map<std::string, const TextureUse*>& maps) {
@@ -141,7 +149,8 @@ Defines material_defines(const Material& material, const MapUse& use) {
     if (use.reads(map) && matters(material, map)) maps[function_name(map)] = &texture;
   }
   Defines defines = map_defines(maps);
-  defines.add("DECLARE_FACTORS", factor_declarations()).add_if(use.all && occlusion_is_packed(material), "OCCLUSION_IS_PACKED");
+  defines.add("DECLARE_FACTORS", factor_declarations())
+      .add_if(use.all && occlusion_is_packed(material), "OCCLUSION_IS_PACKED");
   defines.add_if(material.lighting == Lighting::SpecularGlossiness, "SPECULAR_GLOSSINESS");
   return defines.add_if(surface_shader(material) != nullptr, "CUSTOM_SURFACE");
 }
@@ -171,9 +180,11 @@ void bind_custom(Gpu& gpu, const gl::Program& program, const CustomShader& custo
 }
 
 void bind_material(Gpu& gpu, const gl::Program& program, const Material& material) {
-  const std::span floats(reinterpret_cast<const float*>(static_cast<const Factors*>(&material)), sizeof(Factors) / sizeof(float));
+  const std::span floats(reinterpret_cast<const float*>(static_cast<const Factors*>(&material)),
+                         sizeof(Factors) / sizeof(float));
   for (const Factor& factor : factors) program.set_floats(factor.uniform, floats.subspan(factor.offset, factor.width));
-  for (const auto& [map, use] : material.maps) gpu.textures.bind(program, function_name(map), use, material.encoding(map));
+  for (const auto& [map, use] : material.maps)
+    gpu.textures.bind(program, function_name(map), use, material.encoding(map));
   if (material.shader) bind_custom(gpu, program, *material.shader);
 }
 

@@ -11,7 +11,8 @@ namespace {
 float octahedral(const vec3& direction) {
   const float sum = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
   vec2 place = sum > 0 && std::isfinite(sum) ? vec2(direction) / sum : vec2(0);
-  if (direction.z < 0) place = {std::copysign(1 - std::abs(place.y), place.x), std::copysign(1 - std::abs(place.x), place.y)};
+  if (direction.z < 0)
+    place = {std::copysign(1 - std::abs(place.y), place.x), std::copysign(1 - std::abs(place.x), place.y)};
   const glm::uvec2 words = glm::uvec2(ivec2(place * 32767.0F + 32768.5F) - 32768) & 0xffffU;
   return std::bit_cast<float>(words.x | words.y << 16);
 }
@@ -21,7 +22,8 @@ void pack(const Mesh& mesh, size_t index, const vec3& centre, vec4* out) {
   for (size_t set = 0; set < mesh.uvs.size(); set += set == 0 ? 1 : 2) {
     vec2 rest(0);
     if (set > 0 && set + 1 < mesh.uvs.size()) rest = mesh.uvs[set + 1][index];
-    if (set == 0 && !mesh.tangents.empty()) rest = {octahedral(mesh.tangents[index]), mesh.tangents[index].w < 0 ? -1 : 1};
+    if (set == 0 && !mesh.tangents.empty())
+      rest = {octahedral(mesh.tangents[index]), mesh.tangents[index].w < 0 ? -1 : 1};
     *out++ = vec4(mesh.uvs[set][index], rest);
   }
   if (!mesh.colors.empty()) *out = mesh.colors[index];
@@ -30,7 +32,10 @@ void pack(const Mesh& mesh, size_t index, const vec3& centre, vec4* out) {
 }  // namespace
 
 VertexLayout::VertexLayout(const Mesh& mesh)
-    : uv_sets(mesh.uvs.size()), normals(!mesh.normals.empty()), tangents(!mesh.tangents.empty() && uv_sets > 0), colors(!mesh.colors.empty()) {}
+    : uv_sets(mesh.uvs.size()),
+      normals(!mesh.normals.empty()),
+      tangents(!mesh.tangents.empty() && uv_sets > 0),
+      colors(!mesh.colors.empty()) {}
 
 void MeshPool::require(std::vector<const Mesh*> meshes) {
   // Meshes that are posed anew each frame are the youngest, so they come and go at the top of the stack.
@@ -44,7 +49,8 @@ void MeshPool::require(std::vector<const Mesh*> meshes) {
   }
   const auto most = size_t(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
   if (std::max(texels, faces) > most) {
-    bad_input("the meshes have {} faces and {} blocks of vertex data, and this device holds {} of each", faces, texels, most);
+    bad_input("the meshes have {} faces and {} blocks of vertex data, and this device holds {} of each", faces, texels,
+              most);
   }
   size_t kept = 0;
   while (kept < std::min(stack_.size(), meshes.size()) && stack_[kept].serial == meshes[kept]->serial) ++kept;
@@ -74,7 +80,8 @@ void MeshPool::upload(const Mesh& mesh) {
   }
   faces_.update(below.faces_end * sizeof(uvec3), mesh.faces.data(), mesh.faces.size() * sizeof(uvec3));
   slots_[mesh.serial] = {uint32_t(below.texels_end), uint32_t(below.faces_end), centre};
-  stack_.push_back({mesh.serial, below.texels_end + mesh.positions.size() * texels, below.faces_end + mesh.faces.size()});
+  stack_.push_back(
+      {mesh.serial, below.texels_end + mesh.positions.size() * texels, below.faces_end + mesh.faces.size()});
 }
 
 void MeshPool::bind(const gl::Program& program) const {

@@ -54,7 +54,8 @@ Defines& Defines::add(std::string_view name, std::string_view value) {
   return *this;
 }
 
-const gl::Program& Programs::use(const char* vertex, const char* fragment, const Defines& defines, const CustomShader* custom) {
+const gl::Program& Programs::use(const char* vertex, const char* fragment, const Defines& defines,
+                                 const CustomShader* custom) {
   const std::string declarations = custom != nullptr ? declarations_for(*custom) : "";
   Hash key;
   key.add_text(vertex).add_text(fragment).add_text(defines.text()).add_text(declarations);
@@ -65,7 +66,10 @@ const gl::Program& Programs::use(const char* vertex, const char* fragment, const
     std::string source = source_of(fragment, defines);
     if (custom != nullptr) source = with_custom_code(source, declarations, *custom);
     try {
-      found = programs_.try_emplace(key.value(), std::string(preamble) + source_of(vertex, defines), std::string(preamble) + source).first;
+      found = programs_
+                  .try_emplace(key.value(), std::string(preamble) + source_of(vertex, defines),
+                               std::string(preamble) + source)
+                  .first;
     } catch (const Error& error) {
       if (custom != nullptr) bad_input("{}", explain_compile_error(error.what(), *custom));
       fail(Status::Device, "the device cannot compile {}: {}", fragment, error.what());

@@ -27,7 +27,8 @@ class Defines {
 class Programs {
  public:
   /// Makes the program current. `custom` is appended to the fragment shader; its errors are bad input.
-  const gl::Program& use(const char* vertex, const char* fragment, const Defines& defines, const CustomShader* custom = nullptr);
+  const gl::Program& use(const char* vertex, const char* fragment, const Defines& defines,
+                         const CustomShader* custom = nullptr);
   /// Forgets them all if there are very many, as after a long batch of custom shaders.
   void trim();
 

@@ -17,7 +17,11 @@ float least_alpha(const Material& material, Purpose purpose) {
 class Rasteriser {
  public:
   Rasteriser(Gpu& gpu, const DrawList& list, const Frustum& frustum, const RasterPass& pass)
-      : gpu_(gpu), list_(list), frustum_(frustum), pass_(pass), to_clip_(frustum.to_clip() * translation(list.origin() - frustum.view().eye)) {}
+      : gpu_(gpu),
+        list_(list),
+        frustum_(frustum),
+        pass_(pass),
+        to_clip_(frustum.to_clip() * translation(list.origin() - frustum.view().eye)) {}
 
   void draw(const Run& run) {
     const Draw& first = list_.draws()[run.first];
@@ -55,7 +59,8 @@ class Rasteriser {
     if (clips) defines.add("CLIP_PLANES", planes.size());
     if (strokes) defines.add("STROKES", instance.mesh->topology == Topology::Triangles ? 3 : 1);
     defines.add_if(pass_.output == RasterOutput::Ids, "IDS").add_if(pass_.output == RasterOutput::Layers, "LAYERS");
-    const gl::Program& program = gpu_.programs.use("raster.vert", "raster.frag", defines, tests_alpha ? surface_shader(material) : nullptr);
+    const gl::Program& program =
+        gpu_.programs.use("raster.vert", "raster.frag", defines, tests_alpha ? surface_shader(material) : nullptr);
     if (std::exchange(current_, &program) != &program) {
       gpu_.meshes.bind(program);
       list_.bind(program);
@@ -85,7 +90,8 @@ class Rasteriser {
     program.set("u_halfWidth", 2 * radius / vec2(frustum_.rect().size()));
     const double lift = 2 * radius / frustum_.view().focal.y;
     const DepthRange& depths = frustum_.depths();
-    program.set("u_depthLift", frustum_.view().orthographic ? vec2(1, lift / (depths.far - depths.near)) : vec2(1 + lift, 0));
+    program.set("u_depthLift",
+                frustum_.view().orthographic ? vec2(1, lift / (depths.far - depths.near)) : vec2(1 + lift, 0));
   }
 
   void set_state(const Instance& instance) const {
@@ -93,7 +99,8 @@ class Rasteriser {
     const Traits& traits = instance.traits;
     const bool occludes = list_.purpose() == Purpose::Occlusion;
     Cull cull = occludes || stroke_radius(instance) > 0 ? Cull::None : instance.cull();
-    if (cull == Cull::None && material.is_glass() && material.thickness > 0) cull = Cull::Back;  // a volume has one side
+    if (cull == Cull::None && material.is_glass() && material.thickness > 0)
+      cull = Cull::Back;  // a volume has one side
     gl::set_enabled(GL_CULL_FACE, cull != Cull::None);
     glCullFace(cull == Cull::Front ? GL_FRONT : GL_BACK);
     glFrontFace(instance.mirrored() ? GL_CCW : GL_CW);
@@ -120,8 +127,12 @@ class Rasteriser {
     }
     size_t start = 0;
     for (size_t cluster = 0; cluster <= mesh.clusters.size(); ++cluster) {
-      if (cluster < mesh.clusters.size() && frustum_.overlap(mesh.clusters[cluster].transformed(instance.matrix)) != Frustum::Overlap::None) continue;
-      if (cluster > start) draw_faces(program, {index, 1}, start * Mesh::cluster_faces, std::min(cluster * Mesh::cluster_faces, mesh.faces.size()));
+      if (cluster < mesh.clusters.size() &&
+          frustum_.overlap(mesh.clusters[cluster].transformed(instance.matrix)) != Frustum::Overlap::None)
+        continue;
+      if (cluster > start)
+        draw_faces(program, {index, 1}, start * Mesh::cluster_faces,
+                   std::min(cluster * Mesh::cluster_faces, mesh.faces.size()));
       start = cluster + 1;
     }
   }
@@ -135,9 +146,11 @@ class Rasteriser {
       const auto count = GLsizei(std::min(end - first, most_faces));
       program.set_int("u_firstFace", int(first));
       if (stroke_radius(*draw.instance) > 0) {
-        glDrawArraysInstanced(GL_TRIANGLES, 0, count * (draw.instance->mesh->topology == Topology::Triangles ? 18 : 6), GLsizei(run.count));
+        glDrawArraysInstanced(GL_TRIANGLES, 0, count * (draw.instance->mesh->topology == Topology::Triangles ? 18 : 6),
+                              GLsizei(run.count));
       } else {
-        const auto* offset = reinterpret_cast<const void*>((draw.first_face + first) * sizeof(uvec3));  // NOLINT(*-int-to-ptr)
+        const auto* offset =
+            reinterpret_cast<const void*>((draw.first_face + first) * sizeof(uvec3));  // NOLINT(*-int-to-ptr)
         glDrawElementsInstanced(GL_TRIANGLES, count * 3, GL_UNSIGNED_INT, offset, GLsizei(run.count));
       }
     }
@@ -168,7 +181,8 @@ void rasterise(Gpu& gpu, const DrawList& list, const Frustum& frustum, const Ras
   for (int turn = 0; turn < 4; ++turn) {
     for (const Run& run : list.runs()) {
       const Draw& first = list.draws()[run.first];
-      const bool layered = pass.everything_is_layered || (list.purpose() == Purpose::Color && turn > 0 && is_layered(list.drawables().batches()[first.batch]));
+      const bool layered = pass.everything_is_layered || (list.purpose() == Purpose::Color && turn > 0 &&
+                                                          is_layered(list.drawables().batches()[first.batch]));
       if (turn_of(*first.instance) == turn && layered == (pass.output == RasterOutput::Layers)) rasteriser.draw(run);
     }
   }

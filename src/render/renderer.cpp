@@ -16,7 +16,8 @@ TextureNeeds needs_of(const Shot& shot, const PictureRequest& request) {
   if (!request.wants_color()) return needs;
   const Scene& scene = *shot.scene;
   if (scene.environment.panorama) needs.panoramas.insert(scene.environment.panorama);
-  if (scene.background.kind == BackgroundKind::Image) needs.textures.emplace(scene.background.image.texture, Encoding::SrgbCutout);
+  if (scene.background.kind == BackgroundKind::Image)
+    needs.textures.emplace(scene.background.image.texture, Encoding::SrgbCutout);
   if (scene.background.shader) add_needs(needs, *scene.background.shader);
   for (const auto& pass : scene.passes) add_needs(needs, *pass);
   return needs;

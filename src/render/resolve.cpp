@@ -6,7 +6,10 @@
 namespace limn {
 
 Film::Film(const Scene& scene)
-    : curve(scene.output.tonemap), exposure(std::exp2(scene.output.exposure)), background(scene.background.color), opaque(scene.background.kind == BackgroundKind::Color) {}
+    : curve(scene.output.tonemap),
+      exposure(std::exp2(scene.output.exposure)),
+      background(scene.background.color),
+      opaque(scene.background.kind == BackgroundKind::Color) {}
 
 void Shaded::describe(const DrawList& list) {
   const Drawables& drawables = list.drawables();

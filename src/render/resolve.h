@@ -32,7 +32,8 @@ struct Film {
 
   [[nodiscard]] Mix developed(const Mix& mix) const {
     const float share = std::min(mix.lit_share, 1.0F);
-    return {vec3(0), 0, share > 0 ? mix.plain + tonemap(curve, mix.lit * (exposure / share)) * share : mix.plain, mix.open};
+    return {vec3(0), 0, share > 0 ? mix.plain + tonemap(curve, mix.lit * (exposure / share)) * share : mix.plain,
+            mix.open};
   }
 
   /// Premultiplied. Light that has not been developed stays linear.
@@ -57,7 +58,8 @@ class Shaded {
   [[nodiscard]] bool refracts(const Fragment& fragment) const { return styles_[fragment.draw].role == Role::Glass; }
 
   /// Calls `sink(x, y, mix)` for each pixel that has fragments. With a film, each surface is tone mapped before the
-  /// samples are averaged, or highlights would alias. Leaves out refracting glass up to `glass_rank`, and all before it.
+  /// samples are averaged, or highlights would alias. Leaves out refracting glass up to `glass_rank`, and all before
+  /// it.
   template <class Sink>
   void resolve(const Film* film, const Sink& sink, int glass_rank = -1) const {
     const vec4* colors = film != nullptr ? developed(*film) : results[0].data();
@@ -97,7 +99,9 @@ class Shaded {
     bool is_simple;  // opaque, lit and not fogged
   };
 
-  static float share_of(uint32_t samples) { return float(0x4332322132212110 >> 4 * samples & 7) / 4; }  // counts the bits
+  static float share_of(uint32_t samples) {
+    return float(0x4332322132212110 >> 4 * samples & 7) / 4;
+  }  // counts the bits
 
   [[nodiscard]] const vec4* developed(const Film& film) const;
   [[nodiscard]] Mix mix_pixel(size_t first, size_t end, const Film* film, int glass_rank) const;

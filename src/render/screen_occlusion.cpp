@@ -2,14 +2,16 @@
 
 namespace limn {
 
-ShadingInput screen_occlusion(const AmbientOcclusion& settings, const Visibility& source, const Frustum& source_frustum, const View& view) {
+ShadingInput screen_occlusion(const AmbientOcclusion& settings, const Visibility& source, const Frustum& source_frustum,
+                              const View& view) {
   const View& small = source_frustum.view();
   const double grid = source.grid();
   const double height_at_subject = small.size.y / small.focal.y * (view.orthographic ? 1 : view.subject_distance);
   const vec4 terms(settings.radius.value_or(height_at_subject / 12), settings.strength, 0, small.size.y * grid / 4);
   const vec2 scale = dvec2(small.size) / dvec2(view.size) * grid;
   const std::array to_depths = {vec2(scale.x, 0), vec2(0, scale.y), vec2(dvec2(source_frustum.rect().low) * -grid)};
-  const mat4 to_world = glm::inverse(Transform{dvec3(0), dmat3(1), {grid, grid, 1}}.matrix() * source_frustum.to_pixels());
+  const mat4 to_world =
+      glm::inverse(Transform{dvec3(0), dmat3(1), {grid, grid, 1}}.matrix() * source_frustum.to_pixels());
   const vec2 size = dvec2(source_frustum.rect().size()) * grid;
   const vec4 distance_row = view.orthographic ? vec4(0, 0, 0, 1) : vec4(-view.axes[2], 0);
   return {Defines().add("SCREEN_OCCLUSION"), [=, &source, focal = small.focal.y * grid](const gl::Program& program) {

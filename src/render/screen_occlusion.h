@@ -7,6 +7,7 @@ namespace limn {
 
 /// Feeds shaders/screen_occlusion.glsl. `source` holds the depths that `source_frustum` saw, which are of the whole
 /// picture; `view` is the one being shaded, which may be larger.
-ShadingInput screen_occlusion(const AmbientOcclusion& settings, const Visibility& source, const Frustum& source_frustum, const View& view);
+ShadingInput screen_occlusion(const AmbientOcclusion& settings, const Visibility& source, const Frustum& source_frustum,
+                              const View& view);
 
 }  // namespace limn

@@ -11,7 +11,10 @@ namespace {
 Defines environment_defines(const Environment& environment) {
   if (!environment.panorama) return {};
   constexpr ivec2 size = PrefilteredPanorama::blur_size;
-  return Defines().add("PANORAMA").add("PANORAMA_LEVELS", fmt::format("{}.0", PrefilteredPanorama::levels)).add("PANORAMA_BLUR_SIZE", fmt::format("vec2({}, {})", size.x, size.y));
+  return Defines()
+      .add("PANORAMA")
+      .add("PANORAMA_LEVELS", fmt::format("{}.0", PrefilteredPanorama::levels))
+      .add("PANORAMA_BLUR_SIZE", fmt::format("vec2({}, {})", size.x, size.y));
 }
 
 void bind_environment(Gpu& gpu, const gl::Program& program, const Environment& environment, const vec3& ambient) {
@@ -24,7 +27,9 @@ void bind_environment(Gpu& gpu, const gl::Program& program, const Environment& e
   program.set("u_panoramaSizes", vec4(sky.image.sharp_size, 1.0F / vec2(sky.texture.size())));
 }
 
-vec3 environment_color(const Environment& environment) { return environment.panorama ? vec3(0) : environment.color * environment.intensity; }
+vec3 environment_color(const Environment& environment) {
+  return environment.panorama ? vec3(0) : environment.color * environment.intensity;
+}
 
 const gl::Program& use_background(Gpu& gpu, const Illumination& illumination) {
   const Scene& scene = illumination.list.drawables().scene();
@@ -32,18 +37,23 @@ const gl::Program& use_background(Gpu& gpu, const Illumination& illumination) {
   const Frustum& frustum = *illumination.frustum;
   std::map<std::string, const TextureUse*> maps;
   if (background.kind == BackgroundKind::Image) maps["backgroundMap"] = &background.image;
-  Defines defines = ListShader::defines().add(map_defines(maps)).add("UV_SETS", 1).add_if(illumination.extras, "EXTRAS");
+  Defines defines =
+      ListShader::defines().add(map_defines(maps)).add("UV_SETS", 1).add_if(illumination.extras, "EXTRAS");
   if (background.kind == BackgroundKind::Environment) defines.add(environment_defines(scene.environment));
-  defines.add_if(background.kind == BackgroundKind::Gradient, "GRADIENT").add_if(background.shader != nullptr, "CUSTOM_PIXEL");
+  defines.add_if(background.kind == BackgroundKind::Gradient, "GRADIENT")
+      .add_if(background.shader != nullptr, "CUSTOM_PIXEL");
   const gl::Program& program = gpu.programs.use("cover.vert", "background.frag", defines, background.shader.get());
 
   bind_environment(gpu, program, scene.environment, environment_color(scene.environment));
   bind_rays(program, frustum, 1);
   // A crop shows a part of the background too.
   const ivec2 shift = scene.output.crop ? ivec2(*scene.output.crop) : ivec2(0);
-  const vec2 reduction = vec2(frustum.view().size) / (scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w) : vec2(scene.output.size));
+  const vec2 reduction =
+      vec2(frustum.view().size) /
+      (scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w) : vec2(scene.output.size));
   const vec2 whole = vec2(scene.output.size) * reduction;
-  program.set("u_pixelToUv", std::array{vec2(1 / whole.x, 0), vec2(0, 1 / whole.y), (vec2(frustum.rect().low) + vec2(shift) * reduction) / whole});
+  program.set("u_pixelToUv", std::array{vec2(1 / whole.x, 0), vec2(0, 1 / whole.y),
+                                        (vec2(frustum.rect().low) + vec2(shift) * reduction) / whole});
   program.set("u_top", linear_to_srgb(background.color));
   program.set("u_bottom", linear_to_srgb(background.bottom));
   program.set("u_blur", background.blur);
@@ -58,7 +68,8 @@ const gl::Program& use_background(Gpu& gpu, const Illumination& illumination) {
 
 vec3 fog_terms(const std::optional<Fog>& fog) {
   if (!fog) return vec3(0);
-  return fog->type == FogType::Linear ? vec3(fog->near, 1 / std::max(fog->far - fog->near, 1e-20F), 0) : vec3(0, 0, fog->density);
+  return fog->type == FogType::Linear ? vec3(fog->near, 1 / std::max(fog->far - fog->near, 1e-20F), 0)
+                                      : vec3(0, 0, fog->density);
 }
 
 }  // namespace
@@ -83,9 +94,13 @@ const gl::Program& use_shading(Gpu& gpu, const Illumination& illumination, uint3
 
   Defines defines = ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side);
   defines.add(vertex_defines(example, drawables.batches()[batch].tinted)).add(material_defines(material, all_maps));
-  defines.add(brdf_defines(example, surfels)).add_if(surfels, "SURFELS").add_if(gpu.is_brief, "BRIEF").add_if(illumination.extras, "EXTRAS");
+  defines.add(brdf_defines(example, surfels))
+      .add_if(surfels, "SURFELS")
+      .add_if(gpu.is_brief, "BRIEF")
+      .add_if(illumination.extras, "EXTRAS");
   if (lit || material.environment) defines.add(environment_defines(environment));
-  defines.add(lit ? illumination.lights.defines(example.traits.receives_shadow) : Defines().add("SUNS", "0").add("SHADOWED_SUNS", "0"));
+  defines.add(lit ? illumination.lights.defines(example.traits.receives_shadow)
+                  : Defines().add("SUNS", "0").add("SHADOWED_SUNS", "0"));
   for (const ShadingInput& input : illumination.inputs) {
     if (lit) defines.add(input.defines);
   }

@@ -119,7 +119,9 @@ Frustum cell_frustum(const ShadowFit& fit, int cell) {
 
 const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View& view, Sample sample) {
   const std::vector<Light>& lights = drawables.world().lights;
-  const auto casts = [](const Light& light) { return light.shadows && light.type != LightType::Ambient && light.intensity > 0; };
+  const auto casts = [](const Light& light) {
+    return light.shadows && light.type != LightType::Ambient && light.intensity > 0;
+  };
   const bool soft = std::ranges::any_of(lights, [&](const Light& light) { return casts(light) && light.size > 0; });
   if (!soft) sample = {};
   constexpr int most_kept = 32;
@@ -129,10 +131,15 @@ const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View
     return atlas;
   }
   const Box bounds = loose_bounds(drawables.instances());
-  const Extent extent{drawables, bounds, focus_region(view, bounds), std::max(view.size.x, view.size.y) > 512 ? 2048 : 1024};
+  const Extent extent{drawables, bounds, focus_region(view, bounds),
+                      std::max(view.size.x, view.size.y) > 512 ? 2048 : 1024};
   Hash key = Hash().add(drawables.fingerprint()).add(extent.focus.value_or(Sphere())).add(extent.finest).add(sample);
   for (const Light& light : lights) {
-    key.add(casts(light)).add(light.type).add(light.position).add(light.direction).add(vec3(light.range, light.outer_angle, light.size));
+    key.add(casts(light))
+        .add(light.type)
+        .add(light.position)
+        .add(light.direction)
+        .add(vec3(light.range, light.outer_angle, light.size));
   }
   if (atlas.key == key.value()) return atlas;
 

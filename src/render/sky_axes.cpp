@@ -24,10 +24,12 @@ std::vector<Cell> upper_cells(const FloatImage& sky, double degrees) {
   std::vector<Cell> cells;
   double total = 0;
   for (int y = 0; y < sky.size.y / 2; ++y) {
-    const double solid_angle = 2 * pi / sky.size.x * (std::cos(pi * y / sky.size.y) - std::cos(pi * (y + 1) / sky.size.y));
+    const double solid_angle =
+        2 * pi / sky.size.x * (std::cos(pi * y / sky.size.y) - std::cos(pi * (y + 1) / sky.size.y));
     for (int x = 0; x < sky.size.x; ++x) {
       const dvec3 opposite = sky.at((x + sky.size.x / 2) % sky.size.x, sky.size.y - 1 - y);
-      cells.push_back({turn * panorama_direction((dvec2(x, y) + 0.5) / dvec2(sky.size)), dvec3(sky.at(x, y)) * solid_angle, opposite * solid_angle, solid_angle});
+      cells.push_back({turn * panorama_direction((dvec2(x, y) + 0.5) / dvec2(sky.size)),
+                       dvec3(sky.at(x, y)) * solid_angle, opposite * solid_angle, solid_angle});
       total += cells.back().flux();
     }
   }
@@ -44,12 +46,15 @@ void cut(std::span<Cell> cells, int count, std::vector<SkyAxis>& axes) {
     const dvec3 size = box.size();
     const int widest = size.x >= largest(size) ? 0 : (size.y >= size.z ? 1 : 2);
     std::ranges::stable_sort(cells, {}, [&](const Cell& cell) { return cell.direction[widest]; });
-    const double total = std::accumulate(cells.begin(), cells.end(), 0.0, [](double sum, const Cell& cell) { return sum + cell.weight; });
+    const double total = std::accumulate(cells.begin(), cells.end(), 0.0,
+                                         [](double sum, const Cell& cell) { return sum + cell.weight; });
     size_t split = 1;
     double taken = cells[0].weight;
-    for (; split + 1 < cells.size() && taken + cells[split].weight / 2 < total / 2; ++split) taken += cells[split].weight;
+    for (; split + 1 < cells.size() && taken + cells[split].weight / 2 < total / 2; ++split)
+      taken += cells[split].weight;
     // A sun may outweigh all the rest, but one texel needs only one axis.
-    const int first = std::clamp(int(std::lround(count * taken / total)), std::max(1, count - int(cells.size() - split)), count - 1);
+    const int first =
+        std::clamp(int(std::lround(count * taken / total)), std::max(1, count - int(cells.size() - split)), count - 1);
     const int given = std::min(first, int(split));
     cut(cells.first(split), given, axes);
     cut(cells.subspan(split), count - given, axes);
@@ -57,10 +62,12 @@ void cut(std::span<Cell> cells, int count, std::vector<SkyAxis>& axes) {
   }
   Cell sum{dvec3(0), dvec3(0), dvec3(0), 0};
   for (const Cell& cell : cells) {
-    sum = {sum.direction + cell.direction * cell.weight, sum.ahead + cell.ahead, sum.behind + cell.behind, sum.solid_angle + cell.solid_angle};
+    sum = {sum.direction + cell.direction * cell.weight, sum.ahead + cell.ahead, sum.behind + cell.behind,
+           sum.solid_angle + cell.solid_angle};
   }
   // Each grid is turned its own way, so that their steps do not line up.
-  const dmat3 frame = axes_with_back(glm::normalize(sum.direction)) * rotation_from_euler({0, 0, 137.5 * double(axes.size())});
+  const dmat3 frame =
+      axes_with_back(glm::normalize(sum.direction)) * rotation_from_euler({0, 0, 137.5 * double(axes.size())});
   axes.push_back({frame, sum.ahead, sum.behind, float(sum.solid_angle)});
 }
 
@@ -74,7 +81,9 @@ std::vector<SkyAxis> choose_sky_axes(const FloatImage& sky, double degrees, int 
 }
 
 size_t nearest_axis(const std::vector<SkyAxis>& axes, const dvec3& direction) {
-  return std::ranges::max_element(axes, {}, [&](const SkyAxis& axis) { return std::abs(glm::dot(axis.axes[2], direction)); }) - axes.begin();
+  return std::ranges::max_element(axes, {},
+                                  [&](const SkyAxis& axis) { return std::abs(glm::dot(axis.axes[2], direction)); }) -
+         axes.begin();
 }
 
 }  // namespace limn

@@ -6,7 +6,7 @@ namespace limn {
 
 /// A direction and its opposite, standing for the part of the sky that is nearest to them.
 struct SkyAxis {
-  dmat3 axes{1};  // right, up and along
+  dmat3 axes{1};       // right, up and along
   vec3 flux_ahead{0};  // radiance times solid angle
   vec3 flux_behind{0};
   float solid_angle = 0;  // of each of the two

@@ -73,10 +73,14 @@ std::unique_ptr<Drawables> Staging::stage(Gpu& gpu, const Shot& shot) {
   bool changes = !world.details.empty();
   for (const Instance& instance : world.instances) {
     changes |= instance.traits.faces_camera;
-    if (instance.material->shader || instance.material->has(Map::Displacement)) moving.try_emplace({instance.mesh, instance.material}, &instance);
+    if (instance.material->shader || instance.material->has(Map::Displacement))
+      moving.try_emplace({instance.mesh, instance.material}, &instance);
   }
-  std::erase_if(moving, [](const auto& item) { return !item.first.second->has(Map::Displacement) && !vertex_shader(*item.first.second); });
-  if (!changes && moving.empty()) return std::make_unique<Drawables>(shot, std::nullopt, std::vector<std::shared_ptr<const void>>());
+  std::erase_if(moving, [](const auto& item) {
+    return !item.first.second->has(Map::Displacement) && !vertex_shader(*item.first.second);
+  });
+  if (!changes && moving.empty())
+    return std::make_unique<Drawables>(shot, std::nullopt, std::vector<std::shared_ptr<const void>>());
 
   std::vector<const Mesh*> sources;
   sources.reserve(moving.size());
@@ -86,16 +90,19 @@ std::unique_ptr<Drawables> Staging::stage(Gpu& gpu, const Shot& shot) {
   std::map<const Instance*, const Mesh*> replacements;
   std::vector<std::shared_ptr<const void>> owned;
   for (const auto& [pair, example] : moving) {
-    Hash key = Hash().add(example->mesh->serial).add(example->material->shader ? vec3(gpu.resolution, gpu.time) : vec3(0));
+    Hash key =
+        Hash().add(example->mesh->serial).add(example->material->shader ? vec3(gpu.resolution, gpu.time) : vec3(0));
     add_to_hash(key, *example->material);
-    const MeshRef& mesh = moved_[key.value()] = earlier.contains(key.value()) ? earlier[key.value()] : move_vertices(gpu, *example);
+    const MeshRef& mesh = moved_[key.value()] =
+        earlier.contains(key.value()) ? earlier[key.value()] : move_vertices(gpu, *example);
     replacements[example] = mesh.get();
     owned.push_back(mesh);
   }
   std::vector<Instance> adjusted;
   for (Instance instance : world.instances) {
     if (instance.detail >= 0 && !shows(world.details[instance.detail], shot.view)) continue;
-    if (const auto found = moving.find({instance.mesh, instance.material}); found != moving.end()) instance.mesh = replacements[found->second];
+    if (const auto found = moving.find({instance.mesh, instance.material}); found != moving.end())
+      instance.mesh = replacements[found->second];
     if (instance.traits.faces_camera) instance.matrix = facing(shot.view, instance.matrix);
     instance.traits.faces_camera = false;
     instance.bounds = instance.mesh->bounds.transformed(instance.matrix);

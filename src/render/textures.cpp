@@ -15,12 +15,14 @@ void Textures::decode(const TextureNeeds& needs, int threads) {
     Entry& entry = textures_[{need.first->serial, need.second}];
     entry.source = need.first;
     if (!entry.levels.empty() || entry.texture.name() != 0) continue;
-    tasks.emplace_back(need.first->cost, [&entry, need] { entry.levels = make_mipmaps(need.first->decode(), need.second); });
+    tasks.emplace_back(need.first->cost,
+                       [&entry, need] { entry.levels = make_mipmaps(need.first->decode(), need.second); });
   }
   for (const Panorama& panorama : needs.panoramas) {
     SkyEntry& entry = skies_[panorama->serial];
     entry.source = panorama;
-    if (entry.image.coarse.pixels.empty()) tasks.emplace_back(panorama->cost, [&entry, panorama] { entry.image = prefilter(panorama->decode()); });
+    if (entry.image.coarse.pixels.empty())
+      tasks.emplace_back(panorama->cost, [&entry, panorama] { entry.image = prefilter(panorama->decode()); });
   }
   if (tasks.empty()) return;
   std::ranges::stable_sort(tasks, std::greater<>(), [](const auto& task) { return task.first; });
@@ -37,7 +39,8 @@ void Textures::finish_decoding() {
 
 const gl::Texture& Textures::on_device(const Texture& texture, Encoding encoding) {
   const std::pair key(texture->serial, encoding);
-  if (const auto found = textures_.find(key); found != textures_.end() && found->second.texture.name() != 0) return found->second.texture;
+  if (const auto found = textures_.find(key); found != textures_.end() && found->second.texture.name() != 0)
+    return found->second.texture;
   finish_decoding();
   decode({{{texture, encoding}}, {}}, 1);
   finish_decoding();
@@ -47,13 +50,15 @@ const gl::Texture& Textures::on_device(const Texture& texture, Encoding encoding
   const Mipmaps all = std::exchange(entry.levels, {});
   std::span<const ByteImage> levels = all;
   while (std::max(levels[0].size.x, levels[0].size.y) > gl::integer(GL_MAX_TEXTURE_SIZE)) levels = levels.subspan(1);
-  entry.texture = gl::Texture(encoding == Encoding::Linear ? GL_RGBA8 : GL_SRGB8_ALPHA8, levels[0].size, int(levels.size()));
+  entry.texture =
+      gl::Texture(encoding == Encoding::Linear ? GL_RGBA8 : GL_SRGB8_ALPHA8, levels[0].size, int(levels.size()));
   for (size_t level = 0; level < levels.size(); ++level) entry.texture.upload(levels[level].pixels.data(), int(level));
   return entry.texture;
 }
 
 const Textures::Sky& Textures::sky(const Panorama& panorama) {
-  if (const auto found = skies_.find(panorama->serial); found != skies_.end() && found->second.texture.name() != 0) return found->second;
+  if (const auto found = skies_.find(panorama->serial); found != skies_.end() && found->second.texture.name() != 0)
+    return found->second;
   finish_decoding();
   decode({{}, {panorama}}, 1);
   finish_decoding();
@@ -75,7 +80,8 @@ GLuint Textures::sampler(const Sampling& sampling) {
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[size_t(sampling.wrap_u)]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[size_t(sampling.wrap_v)]);
   glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, sampling.magnify == Filter::Linear ? GL_LINEAR : GL_NEAREST);
-  glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER, nearest[size_t(sampling.mipmap)] + (sampling.minify == Filter::Linear ? 1 : 0));
+  glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
+                      nearest[size_t(sampling.mipmap)] + (sampling.minify == Filter::Linear ? 1 : 0));
   return name;
 }
 
@@ -86,7 +92,8 @@ void Textures::bind(const gl::Program& program, const std::string& name, const T
   program.bind(uniform, texture, sampler(use.sampling));
   program.set(uniform + "Size", vec2(texture.size()));
   const vec2 turn(std::cos(use.rotation), std::sin(use.rotation));  // as KHR_texture_transform composes them
-  program.set(uniform + "Transform", std::array{vec2(turn.x, -turn.y) * use.scale.x, vec2(turn.y, turn.x) * use.scale.y, use.offset});
+  program.set(uniform + "Transform",
+              std::array{vec2(turn.x, -turn.y) * use.scale.x, vec2(turn.y, turn.x) * use.scale.y, use.offset});
 }
 
 }  // namespace limn

@@ -12,9 +12,12 @@ const AmbientOcclusion* occlusion_of(const Scene& scene) {
 
 }  // namespace
 
-bool TileRenderer::needs_overview(const Drawables& drawables) { return drawables.has(Role::Glass) || occlusion_of(drawables.scene()) != nullptr; }
+bool TileRenderer::needs_overview(const Drawables& drawables) {
+  return drawables.has(Role::Glass) || occlusion_of(drawables.scene()) != nullptr;
+}
 
-void TileRenderer::shade(Gpu& gpu, const Illumination& illumination, const std::function<bool(const Fragment&)>& chosen) {
+void TileRenderer::shade(Gpu& gpu, const Illumination& illumination,
+                         const std::function<bool(const Fragment&)>& chosen) {
   const auto use = [&](uint32_t batch) -> auto& { return use_shading(gpu, illumination, batch); };
   shader_.run(list_, shaded_.fragments, use, std::span(shaded_.results).first(illumination.extras ? 2 : 1), chosen);
 }
@@ -25,13 +28,16 @@ void TileRenderer::shade_glass(Gpu& gpu, Illumination illumination, const TileRe
   if (overview == nullptr) backdrops_.reset();
   illumination.inputs.emplace_back();
   for (int rank = std::max(highest, 0); rank >= 0; --rank) {
-    if (overview == nullptr) backdrops_.make(rank, shaded_, *illumination.frustum, Film(list_.drawables().scene()).exposure);
+    if (overview == nullptr)
+      backdrops_.make(rank, shaded_, *illumination.frustum, Film(list_.drawables().scene()).exposure);
     illumination.inputs.back() = (overview != nullptr ? overview : this)->backdrops_.input(rank, list_.origin());
-    shade(gpu, illumination, [&](const Fragment& fragment) { return shaded_.refracts(fragment) && fragment.glass_rank == rank; });
+    shade(gpu, illumination,
+          [&](const Fragment& fragment) { return shaded_.refracts(fragment) && fragment.glass_rank == rank; });
   }
 }
 
-void TileRenderer::draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview, const std::function<void(const Shaded&)>& resolve) {
+void TileRenderer::draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview,
+                        const std::function<void(const Shaded&)>& resolve) {
   const Drawables& drawables = exposure.drawables;
   const Scene& scene = drawables.scene();
   const View& view = exposure.view;

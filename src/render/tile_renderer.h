@@ -24,7 +24,8 @@ class TileRenderer {
 
   /// Calls `resolve` for each band of the tile. `overview` has drawn the whole picture; it is null if this tile is all
   /// of it that is covered.
-  void draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview, const std::function<void(const Shaded&)>& resolve);
+  void draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview,
+            const std::function<void(const Shaded&)>& resolve);
 
   /// Whether any fragment has been drawn since the last call.
   bool take_drew() { return std::exchange(drew_, false); }

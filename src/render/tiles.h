@@ -15,7 +15,8 @@ inline std::vector<Rect> tiles_of(const Rect& rect, size_t most_pixels, int larg
   while (rect.area() / count.x / count.y > most_pixels) ++(size.x / count.x > size.y / count.y ? count.x : count.y);
   std::vector<Rect> tiles;
   for (int y = 0; y < count.y; ++y) {
-    for (int x = 0; x < count.x; ++x) tiles.push_back({rect.low + size * ivec2(x, y) / count, rect.low + size * ivec2(x + 1, y + 1) / count});
+    for (int x = 0; x < count.x; ++x)
+      tiles.push_back({rect.low + size * ivec2(x, y) / count, rect.low + size * ivec2(x + 1, y + 1) / count});
   }
   return tiles;
 }

@@ -54,13 +54,15 @@ class Collector {
     }
     for (size_t rank = 0;; ++rank) {
       SampleIds ids{};
-      for (size_t sample = 0; sample < 4; ++sample) ids[sample] = rank < stacks[sample].size() ? stacks[sample][rank].id : 0;
+      for (size_t sample = 0; sample < 4; ++sample)
+        ids[sample] = rank < stacks[sample].size() ? stacks[sample][rank].id : 0;
       if (add_samples(x, y, ids) == 0) return;
     }
   }
 
   void add_background(int x, int y, uint32_t samples) {
-    if (samples != 0) fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), samples, 0, 0, 0, 0});
+    if (samples != 0)
+      fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), samples, 0, 0, 0, 0});
   }
 
  private:
@@ -88,10 +90,12 @@ class Collector {
 
   /// The fragment is shaded at the middle of its samples.
   void add(int x, int y, const Face& face, uint32_t samples) {
-    const auto middle = [samples](uint32_t first, uint32_t second) { return (samples & second) == 0 ? 1 : ((samples & first) == 0 ? 3 : 2); };
+    const auto middle = [samples](uint32_t first, uint32_t second) {
+      return (samples & second) == 0 ? 1 : ((samples & first) == 0 ? 3 : 2);
+    };
     const Draw& draw = draws_[face.draw];
-    fragments_.push_back({uint16_t(4 * x + middle(0b0101, 0b1010)), uint16_t(4 * y + middle(0b0011, 0b1100)), face.draw, samples, 0, 0,
-                          draw.first_face + face.index, draw.base});
+    fragments_.push_back({uint16_t(4 * x + middle(0b0101, 0b1010)), uint16_t(4 * y + middle(0b0011, 0b1100)), face.draw,
+                          samples, 0, 0, draw.first_face + face.index, draw.base});
   }
 
   const DrawList& list_;
@@ -135,7 +139,8 @@ void Visibility::draw(Gpu& gpu, const DrawList& list, const Frustum& frustum, in
     has_layers_ |= list.purpose() == Purpose::Color && is_layered(list.drawables().batches()[first.batch]);
     has_masks |= (traits.cuts_mask | traits.shows_in_mask | traits.hides_in_mask) != 0;
   }
-  target_.use(frustum.rect().size() * grid, {GL_R32UI, GLenum(has_masks ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F)});
+  target_.use(frustum.rect().size() * grid,
+              {GL_R32UI, GLenum(has_masks ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F)});
   target_.clear();
   rasterise(gpu, list, frustum, {RasterOutput::Ids});
   glFinish();
@@ -150,12 +155,15 @@ int Visibility::collect(Gpu& gpu, int row, size_t enough, bool background, Fragm
   while (row < size.y && fragments.size() < enough) {
     if (has_layers_ && row >= layers_end_) {
       target_.bind();
-      layers_end_ = layers_.gather(gpu, *list_, *frustum_, false, size * grid_, ivec2(row, size.y) * grid_, grid_) / grid_;
+      layers_end_ =
+          layers_.gather(gpu, *list_, *frustum_, false, size * grid_, ivec2(row, size.y) * grid_, grid_) / grid_;
     }
     const int end = std::min(row + strip, has_layers_ ? layers_end_ : size.y);
     target_.read(0, {{0, row * grid_}, ivec2(size.x, end) * grid_}, ids_.data());
     for (const uint32_t* ids = ids_.data(); row < end; ++row, ids += ptrdiff_t(size.x) * grid_ * grid_) {
-      (grid_ == 2 ? collect_row<2> : collect_row<1>)(collector, ids, size.x, row, has_layers_ && !layers_.row_is_empty(row) ? &layers_ : nullptr, background);
+      (grid_ == 2 ? collect_row<2> : collect_row<1>)(collector, ids, size.x, row,
+                                                     has_layers_ && !layers_.row_is_empty(row) ? &layers_ : nullptr,
+                                                     background);
     }
   }
   return row;

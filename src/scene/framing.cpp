@@ -104,7 +104,8 @@ double fit(const Aim& aim, std::span<const dvec3> extra) {
       if (room <= 0) bad_input("the principal point lies outside the margin, so the camera needs a distance");
       // A point fits if its offset to this side is at most slope * (distance - its offset towards the camera).
       const dvec3 outwards = view.axes[axis] * (axis == 0 ? side : -side) / room;
-      const dvec3 direction = view.orthographic ? outwards * double(aim.size.y) : outwards * view.focal[axis] + view.axes[2];
+      const dvec3 direction =
+          view.orthographic ? outwards * double(aim.size.y) : outwards * view.focal[axis] + view.axes[2];
       double furthest = reach(aim.world.instances, direction);
       for (const dvec3& point : extra) furthest = std::max(furthest, glm::dot(point, direction));
       needed = std::max(needed, furthest - glm::dot(view.eye, direction));
@@ -125,7 +126,8 @@ View make_view(const Aim& aim, double fitted) {
     const double radius = aim.bounds.radius() > 0 ? aim.bounds.radius() : 1;
     const double clear = 2 * radius + glm::distance(target, aim.bounds.centre());
     const double automatic = view.orthographic ? clear : fitted;
-    view.eye += view.axes[2] * camera.orbit.distance.value_or(camera.orbit.radii ? *camera.orbit.radii * radius : automatic);
+    view.eye +=
+        view.axes[2] * camera.orbit.distance.value_or(camera.orbit.radii ? *camera.orbit.radii * radius : automatic);
   }
   if (view.orthographic && !camera.intrinsics) view.focal = dvec2(aim.size.y / camera.height.value_or(fitted));
   view.subject_distance = view.to_camera(target).z;

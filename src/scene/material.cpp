@@ -14,11 +14,28 @@ void add_to_hash(Hash& hash, const TextureUse& use) {
 }  // namespace
 
 std::string_view name_of(Map map) {
-  static constexpr std::array names = {
-      "color", "metallicRoughness", "normal", "occlusion", "emissive", "specular", "specularColor",
-      "specularGlossiness", "clearcoat", "clearcoatRoughness", "clearcoatNormal", "sheenColor", "sheenRoughness",
-      "transmission", "thickness", "iridescence", "iridescenceThickness", "anisotropy", "bump", "displacement",
-      "parallax", "light"};
+  static constexpr std::array names = {"color",
+                                       "metallicRoughness",
+                                       "normal",
+                                       "occlusion",
+                                       "emissive",
+                                       "specular",
+                                       "specularColor",
+                                       "specularGlossiness",
+                                       "clearcoat",
+                                       "clearcoatRoughness",
+                                       "clearcoatNormal",
+                                       "sheenColor",
+                                       "sheenRoughness",
+                                       "transmission",
+                                       "thickness",
+                                       "iridescence",
+                                       "iridescenceThickness",
+                                       "anisotropy",
+                                       "bump",
+                                       "displacement",
+                                       "parallax",
+                                       "light"};
   static_assert(names.size() == size_t(Map::Light) + 1);
   return names[size_t(map)];
 }

@@ -43,7 +43,8 @@ void append(World& world, const World& local, const Placement& placement, uint64
     detail.diameter *= std::cbrt(std::abs(glm::determinant(dmat3(matrix))));
     world.details.push_back(detail);
   }
-  for (const Light& light : local.lights) world.lights.emplace_back(transformed(light, matrix)).color *= vec3(placement.tint);
+  for (const Light& light : local.lights)
+    world.lights.emplace_back(transformed(light, matrix)).color *= vec3(placement.tint);
   if (world.lights.size() > limits::lights) bad_input("the scene has more than {} lights", limits::lights);
   for (NamedCamera named : local.cameras) {
     named.camera.pose = matrix * named.camera.pose.value_or(dmat4(1));
@@ -202,7 +203,8 @@ World pose_local(const Object& object) {
       const size_t first = copies.instances.size();
       append(copies, world, placement, placement.number);
       if (object.id_scope == IdScope::Instance) {
-        claim(copies, first, {0, fmt::format("{}[{}]", object.name, placement.number), object.label, placement.matrix, true});
+        claim(copies, first,
+              {0, fmt::format("{}[{}]", object.name, placement.number), object.label, placement.matrix, true});
       }
     }
     world = std::move(copies);
@@ -256,11 +258,13 @@ World pose(const Object& object) {
 World pose(const Scene& scene, const Spin& spin) {
   double count = 0;
   for (const Object& object : scene.objects) count += count_instances(object);
-  if (count > limits::instances) bad_input("the scene has {:.0f} instances, and the limit is {}", count, limits::instances);
+  if (count > limits::instances)
+    bad_input("the scene has {:.0f} instances, and the limit is {}", count, limits::instances);
 
   World world;
   world.lights = scene.lights;
-  const dmat4 turn = Transform{spin.pivot, rotation_from_euler({0, spin.degrees, 0})}.matrix() * translation(-spin.pivot);
+  const dmat4 turn =
+      Transform{spin.pivot, rotation_from_euler({0, spin.degrees, 0})}.matrix() * translation(-spin.pivot);
   uint64_t step = 0;
   for (const Object& object : scene.objects) {
     const bool spins = spin.degrees != 0 && (scene.turntable.subject.empty() || scene.turntable.subject == object.name);
@@ -277,7 +281,8 @@ World pose(const Scene& scene, const Spin& spin) {
       bad_input("a transform is not a number, or moves geometry further out than {}", limits::magnitude);
     }
   }
-  if (faces > limits::drawn_faces) bad_input("the scene draws {} faces, and the limit is {}", faces, limits::drawn_faces);
+  if (faces > limits::drawn_faces)
+    bad_input("the scene draws {} faces, and the limit is {}", faces, limits::drawn_faces);
   return world;
 }
 

@@ -23,7 +23,7 @@ struct Traits {
   bool receives_shadow = true;
   bool clipped = true;
   bool faces_camera = false;
-  uint8_t cuts_mask = 0;     // a bit for each named mask; such an object is not seen itself
+  uint8_t cuts_mask = 0;  // a bit for each named mask; such an object is not seen itself
   uint8_t shows_in_mask = 0;
   uint8_t hides_in_mask = 0;
 
@@ -40,7 +40,7 @@ struct Object {
   bool visible = true;
   Traits traits;
   dmat4 matrix{1};
-  Placements instances;    // copies of the content and the children
+  Placements instances;     // copies of the content and the children
   dmat4 content_matrix{1};  // for the mesh or model alone
 
   MeshRef mesh;

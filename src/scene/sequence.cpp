@@ -13,7 +13,8 @@ int count_frames(const Scene& scene) {
   if (scene.timing.frames) return *scene.timing.frames;
   // The end is left out, so that a loop repeats no frame. Durations come from floats, and may be a hair too long.
   const double frames = std::ceil(scene.timing.duration.value_or(0) * scene.timing.fps - 1e-3);
-  if (frames > limits::frames) bad_input("the animation has {:.0f} frames, and the limit is {}", frames, limits::frames);
+  if (frames > limits::frames)
+    bad_input("the animation has {:.0f} frames, and the limit is {}", frames, limits::frames);
   return std::max(1, int(frames));
 }
 
@@ -31,7 +32,8 @@ std::vector<dvec3> outline(const GroundPatch& patch) {
 
 }  // namespace
 
-Sequence::Sequence(SceneSource source) : source_(std::move(source)), first_(source_({})), frames_(count_frames(*first_)) {
+Sequence::Sequence(SceneSource source)
+    : source_(std::move(source)), first_(source_({})), frames_(count_frames(*first_)) {
   if (!spins()) return;
   const World still = pose(*first_);
   const std::string& subject = first_->turntable.subject;

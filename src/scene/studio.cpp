@@ -8,8 +8,8 @@ namespace limn {
 namespace {
 
 struct Softbox {
-  dvec2 angles;     // azimuth and elevation
-  vec2 half_size;   // at unit distance
+  dvec2 angles;    // azimuth and elevation
+  vec2 half_size;  // at unit distance
   vec3 radiance;
 };
 
@@ -25,7 +25,9 @@ const std::array<Softbox, 6> softboxes = {{
     {{42, -6}, {0.20F, 0.55F}, {0.6F, 0.6F, 0.6F}},
 }};
 
-dmat3 facing(const dvec2& angles) { return rotation_from_euler({0, angles.x, 0}) * rotation_from_euler({-angles.y, 0, 0}); }
+dmat3 facing(const dvec2& angles) {
+  return rotation_from_euler({0, angles.x, 0}) * rotation_from_euler({-angles.y, 0, 0});
+}
 
 /// A pale floor, dark walls and a ceiling between the two.
 float room(float height) {

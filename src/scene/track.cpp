@@ -34,7 +34,8 @@ std::vector<double> Track::at(double time) const {
   };
   const auto value = [&](size_t key) { return part(key, 1); };
   // glTF stores times as floats. Compared as doubles, a frame that falls on a key could show the step before it.
-  const size_t next = std::ranges::upper_bound(times, float(time), {}, [](double t) { return float(t); }) - times.begin();
+  const size_t next =
+      std::ranges::upper_bound(times, float(time), {}, [](double t) { return float(t); }) - times.begin();
   const size_t key = std::max<size_t>(next, 1) - 1;
   if (next == 0 || next == times.size() || ease == Ease::Step) return {value(key).begin(), value(key).end()};
 

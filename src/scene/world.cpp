@@ -7,7 +7,8 @@ double reach(const Instance& instance, const dvec3& direction, double floor) {
   if (instance.traits.cuts_mask != 0) return floor;
   const dvec3 local = direction * dmat3(instance.matrix);
   double offset = glm::dot(direction, dvec3(instance.matrix[3]));
-  if (instance.traits.faces_camera) return std::max(floor, offset + instance.bounds.size().x / 2 * glm::length(direction));
+  if (instance.traits.faces_camera)
+    return std::max(floor, offset + instance.bounds.size().x / 2 * glm::length(direction));
   // The renderer displaces the vertices. Allow for the most that it can.
   if (instance.material->has(Map::Displacement)) {
     offset += std::max(0.0F, instance.material->displacement_scale) * glm::length(local);

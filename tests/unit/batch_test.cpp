@@ -31,7 +31,8 @@ TEST(Patterns, KeepAnyNameInsideTheirFolder) {
 TEST(Frames, AreSelectedWithInclusiveEnds) {
   EXPECT_EQ(select_frames("1, 5,10-12,4-8:2,5", 13), (std::vector{1, 4, 5, 6, 8, 10, 11, 12}));
   EXPECT_EQ(select_frames("11-", 13), (std::vector{11, 12}));
-  for (const char* wrong : {"13", "5-2", "a", "1-2:0", "1,,2", "-1"}) EXPECT_THROW(select_frames(wrong, 13), Error) << wrong;
+  for (const char* wrong : {"13", "5-2", "a", "1-2:0", "1,,2", "-1"})
+    EXPECT_THROW(select_frames(wrong, 13), Error) << wrong;
 }
 
 TEST(Tiles, CoverEachPixelOnce) {

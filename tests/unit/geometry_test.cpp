@@ -30,7 +30,9 @@ TEST(Shapes, HaveTheirTextbookVolumes) {
   EXPECT_NEAR(volume_of(torus_mesh(2, 0.5, 256)), pi * pi, 1e-2);
   EXPECT_NEAR(volume_of(lathe_mesh({{0, 1}, {1, 1}, {1, 0}, {0, 0}}, 256)), pi, 2e-3);
   EXPECT_NEAR(volume_of(tube_mesh({CurveType::Linear, {{0, 0, 0}, {1, 2, 2}}}, dvec2(1), 4, 256)), 3 * pi, 4e-3);
-  EXPECT_NEAR(volume_of(polygon_mesh({{{0, 0}, {4, 0}, {4, 4}, {2, 2}, {0, 4}}, {{1, 0.5}, {2, 0.5}, {2, 1.5}, {1, 1.5}}}, 2)), 22, 1e-4);
+  EXPECT_NEAR(
+      volume_of(polygon_mesh({{{0, 0}, {4, 0}, {4, 4}, {2, 2}, {0, 4}}, {{1, 0.5}, {2, 0.5}, {2, 1.5}, {1, 1.5}}}, 2)),
+      22, 1e-4);
   for (const auto& [faces, volume] : {std::pair{4, 0.5132}, {6, 1.5396}, {8, 1.3333}, {12, 2.7852}, {20, 2.5362}}) {
     EXPECT_NEAR(volume_of(polyhedron_mesh(faces, 1)), volume, 1e-4);
   }
@@ -38,7 +40,10 @@ TEST(Shapes, HaveTheirTextbookVolumes) {
 
 TEST(Shapes, ARationalPatchIsAnExactCylinder) {
   const double weight = std::sqrt(0.5);
-  const Patch arc{{{{1, 0, 0, 1}, {1, 1, 0, weight}, {0, 1, 0, 1}}, {{1, 0, 1, 1}, {1, 1, 1, weight}, {0, 1, 1, 1}}}, {2, 1}, {}, {}};
+  const Patch arc{{{{1, 0, 0, 1}, {1, 1, 0, weight}, {0, 1, 0, 1}}, {{1, 0, 1, 1}, {1, 1, 1, weight}, {0, 1, 1, 1}}},
+                  {2, 1},
+                  {},
+                  {}};
   for (const vec3& position : patch_mesh(arc, {9, 2}).positions) EXPECT_NEAR(glm::length(vec2(position)), 1, 1e-6);
 }
 

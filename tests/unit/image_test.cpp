@@ -30,7 +30,9 @@ TEST(Png, ReadsEveryFilterAsAnotherEncoderWritesIt) {
     for (const Rgba8& pixel : image.pixels) samples.insert(samples.end(), &pixel.r, &pixel.r + channels);
     stbi_write_force_png_filter = any_int(-1, 4);
     Bytes file;
-    const auto append = [](void* user, void* data, int size) { static_cast<Bytes*>(user)->assign(static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + size); };
+    const auto append = [](void* user, void* data, int size) {
+      static_cast<Bytes*>(user)->assign(static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + size);
+    };
     stbi_write_png_to_func(append, &file, image.size.x, image.size.y, channels, samples.data(), 0);
     RC_ASSERT(bool(decode_image(file).pixels == image.pixels));
   });

@@ -14,9 +14,11 @@ void convert(const Accessors::Source& source, int type, bool normalized, size_t 
     for (size_t i = 0; i < count; ++i) {
       const auto [from, to] = place(i);
       for (size_t k = 0; k < width; ++k) {
-        if (source.data != nullptr) std::memcpy(&value, source.data + from * source.stride + k * sizeof value, sizeof value);
+        if (source.data != nullptr)
+          std::memcpy(&value, source.data + from * source.stride + k * sizeof value, sizeof value);
         if constexpr (std::is_integral_v<Number>) {
-          out[to * slots + k] = Number(std::is_integral_v<Stored> || (value >= 0 && double(value) < 4e9) ? int64_t(value) : -1);
+          out[to * slots + k] =
+              Number(std::is_integral_v<Stored> || (value >= 0 && double(value) < 4e9) ? int64_t(value) : -1);
         } else {
           out[to * slots + k] = scale == 0 ? float(value) : std::max(float(value) / scale, -1.0F);
         }
@@ -53,7 +55,8 @@ Accessors::Source Accessors::locate(int index, size_t slots, std::span<const uin
   } else if (accessor.bufferView >= 0) {
     source = in_view(field(index), accessor.bufferView, accessor.byteOffset, accessor.count, element_bytes);
   }
-  container_.spend(field(index), (only.empty() ? accessor.count : only.size()) + (accessor.sparse.isSparse ? accessor.sparse.count : 0));
+  container_.spend(field(index), (only.empty() ? accessor.count : only.size()) +
+                                     (accessor.sparse.isSparse ? accessor.sparse.count : 0));
   return source;
 }
 
@@ -63,7 +66,8 @@ void Accessors::fill(int index, const Source& source, std::span<const uint32_t> 
   const size_t count = only.empty() ? accessor.count : only.size();
   if (count == 0) return;
   const int native = std::is_integral_v<Number> ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
-  if (source.data != nullptr && only.empty() && accessor.componentType == native && width(index) == slots && source.stride == slots * 4) {
+  if (source.data != nullptr && only.empty() && accessor.componentType == native && width(index) == slots &&
+      source.stride == slots * 4) {
     std::memcpy(out, source.data, count * source.stride);
   } else {
     convert(source, accessor.componentType, accessor.normalized, width(index), count, out, slots,
@@ -78,15 +82,18 @@ void Accessors::fill(int index, const Source& source, std::span<const uint32_t> 
   const Source values = in_view(asker, sparse.values.bufferView, sparse.values.byteOffset, sparse.count,
                                 width(index) * tinygltf::GetComponentSizeInBytes(accessor.componentType));
   std::vector<uint32_t> targets(sparse.count);
-  convert(places, sparse.indices.componentType, false, 1, targets.size(), targets.data(), 1, [](size_t i) { return std::pair(i, i); });
+  convert(places, sparse.indices.componentType, false, 1, targets.size(), targets.data(), 1,
+          [](size_t i) { return std::pair(i, i); });
   std::vector<std::pair<size_t, size_t>> moves;
   for (size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i] >= accessor.count) asker.fail("index {} is past the accessor's {} elements", targets[i], accessor.count);
+    if (targets[i] >= accessor.count)
+      asker.fail("index {} is past the accessor's {} elements", targets[i], accessor.count);
     const auto kept = std::ranges::lower_bound(only, targets[i]);
     if (only.empty()) moves.emplace_back(i, targets[i]);
     if (kept != only.end() && *kept == targets[i]) moves.emplace_back(i, kept - only.begin());
   }
-  convert(values, accessor.componentType, accessor.normalized, width(index), moves.size(), out, slots, [&](size_t i) { return moves[i]; });
+  convert(values, accessor.componentType, accessor.normalized, width(index), moves.size(), out, slots,
+          [&](size_t i) { return moves[i]; });
 }
 
 template void Accessors::fill(int, const Source&, std::span<const uint32_t>, float*, size_t);

@@ -28,7 +28,8 @@ Chunks split_glb(ByteView file) {
     std::memcpy(&value, &file[at], sizeof value);
     return size_t(value);
   };
-  if (word(4) != 2) bad_input("this is GLB version {}, and limn reads version 2; convert it with gltf-pipeline", word(4));
+  if (word(4) != 2)
+    bad_input("this is GLB version {}, and limn reads version 2; convert it with gltf-pipeline", word(4));
   if (word(8) > file.size()) bad_input("the GLB file is cut short: it has {} of {} bytes", file.size(), word(8));
   const size_t end = word(8);
   Chunks chunks;
@@ -46,7 +47,8 @@ std::string percent_decoded(std::string_view uri) {
   std::string text;
   for (size_t i = 0; i < uri.size(); ++i) {
     uint8_t byte = 0;
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
+    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
+                        std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
     text += escape ? char(byte) : uri[i];
     if (escape) i += 2;
   }
@@ -90,7 +92,8 @@ ByteView Container::buffer(int index) {
   } else {
     if (!buffers_.contains(index)) {
       std::optional<Bytes> read = read_uri(buffer.required("uri"));
-      if (!read) buffer["uri"].fail("{} is missing, and it holds geometry that cannot be left out", buffer["uri"].dump());
+      if (!read)
+        buffer["uri"].fail("{} is missing, and it holds geometry that cannot be left out", buffer["uri"].dump());
       bytes_read_ += read->size();
       buffers_[index] = std::move(*read);
     }
@@ -104,7 +107,8 @@ ByteView Container::slice(Field range) {
   const ByteView bytes = buffer(range.required("buffer").index(root()["buffers"].size(), "buffers"));
   const size_t offset = range["byteOffset"] ? range["byteOffset"].integer(0, most_bytes) : 0;
   const size_t length = range.required("byteLength").integer(0, most_bytes);
-  if (offset + length > bytes.size()) range.fail("bytes {} to {} lie past the end of a buffer of {}", offset, offset + length, bytes.size());
+  if (offset + length > bytes.size())
+    range.fail("bytes {} to {} lie past the end of a buffer of {}", offset, offset + length, bytes.size());
   return bytes.subspan(offset, length);
 }
 
@@ -117,16 +121,21 @@ Bytes Container::decode_meshopt(Field compression) {
   // meshoptimizer asserts all of this.
   const bool attributes = mode == "ATTRIBUTES" && stride % 4 == 0;
   const bool indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
-  const bool filters = filter == "NONE" || (attributes && (filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) || (filter == "QUATERNION" && stride == 8)));
-  if (!(attributes || indices) || !filters) compression.fail("mode {} and filter {} do not suit {} elements of {} bytes", mode, filter, count, stride);
-  if (count * stride > source.size() * limits::expansion) compression.fail("{} bytes cannot hold {} elements", source.size(), count);
+  const bool filters =
+      filter == "NONE" || (attributes && (filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
+                                          (filter == "QUATERNION" && stride == 8)));
+  if (!(attributes || indices) || !filters)
+    compression.fail("mode {} and filter {} do not suit {} elements of {} bytes", mode, filter, count, stride);
+  if (count * stride > source.size() * limits::expansion)
+    compression.fail("{} bytes cannot hold {} elements", source.size(), count);
   spend(compression, count);
 
   Bytes bytes(count * stride);
   int (*decode)(void*, size_t, size_t, const uint8_t*, size_t) = meshopt_decodeVertexBuffer;
   if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
   if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-  if (decode(bytes.data(), count, stride, source.data(), source.size()) != 0) compression.fail("the compressed data is damaged");
+  if (decode(bytes.data(), count, stride, source.data(), source.size()) != 0)
+    compression.fail("the compressed data is damaged");
   if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
   if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
   if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);

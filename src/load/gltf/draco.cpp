@@ -7,7 +7,8 @@
 namespace limn::gltf {
 
 void decode_draco(Field extension, const tinygltf::Primitive& primitive, Container& container, Accessors& accessors) {
-  const ByteView bytes = container.view(extension.required("bufferView").index(container.root()["bufferViews"].size(), "bufferViews"));
+  const ByteView bytes =
+      container.view(extension.required("bufferView").index(container.root()["bufferViews"].size(), "bufferViews"));
   draco::DecoderBuffer buffer;
   buffer.Init(as_text(bytes).data(), bytes.size());
   auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
@@ -19,7 +20,8 @@ void decode_draco(Field extension, const tinygltf::Primitive& primitive, Contain
     if (accessors.width(primitive.indices) != 1) extension.fail("the accessor for its indices is not SCALAR");
     Bytes data(size_t(mesh->num_faces()) * sizeof(uvec3));
     if (!data.empty()) std::memcpy(data.data(), &mesh->face(draco::FaceIndex(0)), data.size());
-    accessors.substitute(primitive.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, size_t(mesh->num_faces()) * 3, std::move(data));
+    accessors.substitute(primitive.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, size_t(mesh->num_faces()) * 3,
+                         std::move(data));
   }
   for (const auto& [name, id] : extension.required("attributes").members()) {
     const auto slot = primitive.attributes.find(std::string(name));

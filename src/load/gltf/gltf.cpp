@@ -12,7 +12,8 @@ namespace gltf {
 namespace {
 
 Light read_light(Field json) {
-  const std::map<std::string, LightType> types = {{"directional", LightType::Directional}, {"point", LightType::Point}, {"spot", LightType::Spot}};
+  const std::map<std::string, LightType> types = {
+      {"directional", LightType::Directional}, {"point", LightType::Point}, {"spot", LightType::Spot}};
   const auto type = types.find(json.required("type").text());
   if (type == types.end()) json["type"].expected("directional, point or spot");
   Light light;
@@ -34,8 +35,10 @@ Placements read_instances(Field attributes, Accessors& accessors) {
   const auto read = [&](const char* name, size_t width) {
     if (!attributes[name]) return std::vector<double>();
     const int index = accessors.index_from(attributes[name]);
-    if (accessors.count(index) > limits::instances) attributes[name].fail("there are more than {} instances", limits::instances);
-    if (count.value_or(accessors.count(index)) != accessors.count(index)) attributes.fail("the attributes differ in length");
+    if (accessors.count(index) > limits::instances)
+      attributes[name].fail("there are more than {} instances", limits::instances);
+    if (count.value_or(accessors.count(index)) != accessors.count(index))
+      attributes.fail("the attributes differ in length");
     count = accessors.count(index);
     return accessors.read_numbers(index, width);
   };
@@ -49,7 +52,8 @@ Placements read_instances(Field attributes, Accessors& accessors) {
     if (!t.empty()) transform.position = {t[3 * i], t[3 * i + 1], t[3 * i + 2]};
     if (!r.empty()) transform.rotation = rotation_from_quaternion({r[4 * i], r[4 * i + 1], r[4 * i + 2], r[4 * i + 3]});
     if (!s.empty()) transform.scale = {s[3 * i], s[3 * i + 1], s[3 * i + 2]};
-    placements[i] = {transform.matrix(), c.empty() ? vec4(1) : vec4(c[4 * i], c[4 * i + 1], c[4 * i + 2], c[4 * i + 3]), uint32_t(i)};
+    placements[i] = {transform.matrix(), c.empty() ? vec4(1) : vec4(c[4 * i], c[4 * i + 1], c[4 * i + 2], c[4 * i + 3]),
+                     uint32_t(i)};
   }
   return std::make_shared<const std::vector<Placement>>(std::move(placements));
 }
@@ -63,7 +67,8 @@ Node read_node(const tinygltf::Model& structure, size_t index, Field json, size_
   node.camera = source.camera;
   node.weights = source.weights.empty() && node.mesh >= 0 ? structure.meshes[node.mesh].weights : source.weights;
   if (const auto& t = source.translation; !t.empty()) node.transform.position = {t[0], t[1], t[2]};
-  if (const auto& r = source.rotation; !r.empty()) node.transform.rotation = rotation_from_quaternion({r[0], r[1], r[2], r[3]});
+  if (const auto& r = source.rotation; !r.empty())
+    node.transform.rotation = rotation_from_quaternion({r[0], r[1], r[2], r[3]});
   if (const auto& s = source.scale; !s.empty()) node.transform.scale = {s[0], s[1], s[2]};
   dmat4 matrix(1);
   std::ranges::copy(source.matrix, &matrix[0][0]);
@@ -72,7 +77,8 @@ Node read_node(const tinygltf::Model& structure, size_t index, Field json, size_
   const Field extensions = json["extensions"];
   if (const Field light = extensions.path("KHR_lights_punctual/light")) node.light = light.index(lights, "lights");
   if (const Field visible = extensions.path("KHR_node_visibility/visible")) node.visible = visible.flag();
-  if (const Field copies = extensions.path("EXT_mesh_gpu_instancing/attributes")) node.instances = read_instances(copies, accessors);
+  if (const Field copies = extensions.path("EXT_mesh_gpu_instancing/attributes"))
+    node.instances = read_instances(copies, accessors);
   return node;
 }
 
@@ -107,7 +113,8 @@ Skin read_skin(const tinygltf::Skin& source, Field json, Accessors& accessors) {
   Skin skin{source.joints, std::vector<dmat4>(source.joints.size(), dmat4(1))};
   if (source.inverseBindMatrices < 0) return skin;
   const std::vector<double> numbers = accessors.read_numbers(source.inverseBindMatrices, 16);
-  if (numbers.size() < skin.joints.size() * 16) json["inverseBindMatrices"].fail("there are fewer matrices than joints");
+  if (numbers.size() < skin.joints.size() * 16)
+    json["inverseBindMatrices"].fail("there are fewer matrices than joints");
   for (size_t i = 0; i < skin.joints.size(); ++i) std::copy_n(&numbers[16 * i], 16, &skin.inverse_binds[i][0][0]);
   return skin;
 }
@@ -127,8 +134,10 @@ Model load_gltf(ByteView file, Companions& companions) {
 
   ModelState& rest = model.rest;
   rest.materials = gltf::read_materials(container, structure.samplers);
-  for (const Field light : root.path("extensions/KHR_lights_punctual/lights").items()) rest.lights.push_back(gltf::read_light(light));
-  for (const Field camera : root["cameras"].items()) rest.cameras.push_back(gltf::read_camera(camera, rest.cameras.size()));
+  for (const Field light : root.path("extensions/KHR_lights_punctual/lights").items())
+    rest.lights.push_back(gltf::read_light(light));
+  for (const Field camera : root["cameras"].items())
+    rest.cameras.push_back(gltf::read_camera(camera, rest.cameras.size()));
   for (const Field variant : root.path("extensions/KHR_materials_variants/variants").items()) {
     model.variants.push_back(variant.required("name").text());
   }
@@ -136,7 +145,8 @@ Model load_gltf(ByteView file, Companions& companions) {
     rest.nodes.push_back(gltf::read_node(structure, rest.nodes.size(), node, rest.lights.size(), accessors));
   }
   gltf::link_nodes(model, structure, root["nodes"]);
-  for (const Field skin : root["skins"].items()) model.skins.push_back(gltf::read_skin(structure.skins[model.skins.size()], skin, accessors));
+  for (const Field skin : root["skins"].items())
+    model.skins.push_back(gltf::read_skin(structure.skins[model.skins.size()], skin, accessors));
   gltf::read_meshes(model, structure, container, accessors);
   model.clips = gltf::read_clips(model, container, accessors);
   return model;

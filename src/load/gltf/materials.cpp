@@ -11,8 +11,11 @@ Sampling sampling_of(const tinygltf::Sampler& sampler) {
     return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
   };
   // In GL's numbers, bit 0 asks for a linear filter, and among the mipmapped ones bit 1 for mixing levels.
-  const auto filter = [](int mode, int bit) { return mode < 0 || (mode & bit) != 0 ? Filter::Linear : Filter::Nearest; };
-  const bool mipmapped = sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST && sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR;
+  const auto filter = [](int mode, int bit) {
+    return mode < 0 || (mode & bit) != 0 ? Filter::Linear : Filter::Nearest;
+  };
+  const bool mipmapped =
+      sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST && sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR;
   return {wrap(sampler.wrapS), wrap(sampler.wrapT), filter(sampler.magFilter, 1), filter(sampler.minFilter, 1),
           mipmapped ? filter(sampler.minFilter, 2) : Filter::None};
 }
@@ -49,12 +52,15 @@ class MaterialReader {
     const Field webp = texture.path("extensions/EXT_texture_webp/source");
     const Field source = webp ? webp : texture["source"];
     if (!source && texture.path("extensions/KHR_texture_basisu")) {
-      texture.fail("limn does not support KHR_texture_basisu, and this texture has no fallback image; convert the model with `gltf-transform ktxdecompress in.glb out.glb`");
+      texture.fail(
+          "limn does not support KHR_texture_basisu, and this texture has no fallback image; convert the model with "
+          "`gltf-transform ktxdecompress in.glb out.glb`");
     }
     TextureUse use;
     if (!source) container_.companions().warn("rendering without a texture that names no image");
     if (source) use.texture = image(source.index(root_["images"].size(), "images"));
-    if (texture["sampler"]) use.sampling = sampling_of(samplers_[texture["sampler"].index(samplers_.size(), "samplers")]);
+    if (texture["sampler"])
+      use.sampling = sampling_of(samplers_[texture["sampler"].index(samplers_.size(), "samplers")]);
     for (const Field set : {info["texCoord"], info.path("extensions/KHR_texture_transform/texCoord")}) {
       if (set) use.uv_set = int(set.integer(0, 255));
     }

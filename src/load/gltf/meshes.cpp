@@ -32,14 +32,16 @@ std::vector<uint32_t> select_vertices(std::vector<uint32_t>& indices, size_t ver
 
 class VertexReader {
  public:
-  VertexReader(Accessors& accessors, size_t count, std::vector<uint32_t> only) : accessors_(accessors), count_(count), only_(std::move(only)) {}
+  VertexReader(Accessors& accessors, size_t count, std::vector<uint32_t> only)
+      : accessors_(accessors), count_(count), only_(std::move(only)) {}
 
   template <class Element>
   bool read(const Attributes& attributes, const std::string& name, std::vector<Element>& values) {
     const auto found = attributes.find(name);
     if (found == attributes.end()) return false;
     if (accessors_.count(found->second) != count_) {
-      accessors_.field(found->second).fail("{} has {} elements, but POSITION has {}", name, accessors_.count(found->second), count_);
+      accessors_.field(found->second)
+          .fail("{} has {} elements, but POSITION has {}", name, accessors_.count(found->second), count_);
     }
     values = accessors_.read<Element>(found->second, only_);
     return true;
@@ -50,7 +52,8 @@ class VertexReader {
     read(attributes, "POSITION", mesh.positions);
     if (read(attributes, "NORMAL", mesh.normals)) read(attributes, "TANGENT", mesh.tangents);
     read(attributes, "COLOR_0", mesh.colors);
-    for (std::vector<vec2> set; read(attributes, fmt::format("TEXCOORD_{}", mesh.uvs.size()), set);) mesh.uvs.push_back(set);
+    for (std::vector<vec2> set; read(attributes, fmt::format("TEXCOORD_{}", mesh.uvs.size()), set);)
+      mesh.uvs.push_back(set);
     for (Influences set; read(attributes, fmt::format("JOINTS_{}", mesh.influences.size()), set.joints) &&
                          read(attributes, fmt::format("WEIGHTS_{}", mesh.influences.size()), set.weights);) {
       mesh.influences.push_back(set);
@@ -69,8 +72,10 @@ class VertexReader {
   std::vector<uint32_t> only_;
 };
 
-MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent_uvs, Container& container, Accessors& accessors) {
-  if (const Field draco = field.path("extensions/KHR_draco_mesh_compression")) decode_draco(draco, primitive, container, accessors);
+MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent_uvs, Container& container,
+                  Accessors& accessors) {
+  if (const Field draco = field.path("extensions/KHR_draco_mesh_compression"))
+    decode_draco(draco, primitive, container, accessors);
   const size_t vertex_count = accessors.count(primitive.attributes.at("POSITION"));
   std::vector<uint32_t> indices;
   std::vector<uint32_t> only;
@@ -78,7 +83,8 @@ MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent
     indices = accessors.read<uint32_t>(primitive.indices);
     if (indices.empty()) return seal({});
     const uint32_t highest = std::ranges::max(indices);
-    if (highest >= vertex_count) field["indices"].fail("index {} is past the primitive's {} vertices", highest, vertex_count);
+    if (highest >= vertex_count)
+      field["indices"].fail("index {} is past the primitive's {} vertices", highest, vertex_count);
     only = select_vertices(indices, vertex_count);
   }
   Mesh mesh;
@@ -108,12 +114,14 @@ void check_joints(const Model& model, Field root) {
       const auto [needed, unseen] = joints_needed.try_emplace(primitive.mesh.get());
       for (const Influences& set : primitive.mesh->influences) {
         for (size_t i = 0; unseen && i < set.joints.size() * 4; ++i) {
-          if (set.weights[i / 4][int(i % 4)] != 0) needed->second = std::max(needed->second, size_t(set.joints[i / 4][int(i % 4)]) + 1);
+          if (set.weights[i / 4][int(i % 4)] != 0)
+            needed->second = std::max(needed->second, size_t(set.joints[i / 4][int(i % 4)]) + 1);
         }
       }
       const size_t joints = model.skins[node.skin].joints.size();
       if (needed->second > joints) {
-        root["skins"].item(node.skin).fail("mesh {} uses joint {}, but this skin has {}", node.mesh, needed->second - 1, joints);
+        root["skins"].item(node.skin).fail("mesh {} uses joint {}, but this skin has {}", node.mesh, needed->second - 1,
+                                           joints);
       }
     }
   }

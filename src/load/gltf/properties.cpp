@@ -15,7 +15,8 @@ void assign(Value& value, Values values) {
 
 template <class Owner, class Value, class Base>
 Property<Owner> member(std::string path, Value Base::*field) {
-  return {std::move(path), sizeof(Value) / sizeof(float), [field](Owner& owner, Values values) { assign(owner.*field, values); }};
+  return {std::move(path), sizeof(Value) / sizeof(float),
+          [field](Owner& owner, Values values) { assign(owner.*field, values); }};
 }
 
 template <class Value>
@@ -25,7 +26,8 @@ Property<Material> factor(std::string path, Value Factors::*field) {
 
 Property<Material> color_with_alpha(std::string path, Lighting lighting) {
   return {std::move(path), 4, [lighting](Material& material, Values values) {
-            if ((material.lighting == Lighting::SpecularGlossiness) != (lighting == Lighting::SpecularGlossiness)) return;
+            if ((material.lighting == Lighting::SpecularGlossiness) != (lighting == Lighting::SpecularGlossiness))
+              return;
             assign(material.color, values);
             assign(material.opacity, values.subspan(3));
           }};
@@ -119,8 +121,10 @@ const std::vector<Property<Light>>& properties() {
       member<Light>("color", &Light::color),
       member<Light>("intensity", &Light::intensity),
       member<Light>("range", &Light::range),
-      {"spot/innerConeAngle", 1, [](Light& light, Values v) { light.inner_angle = float(glm::degrees(std::clamp(v[0], 0.0, pi / 2))); }},
-      {"spot/outerConeAngle", 1, [](Light& light, Values v) { light.outer_angle = float(glm::degrees(std::clamp(v[0], 0.0, pi / 2))); }},
+      {"spot/innerConeAngle", 1,
+       [](Light& light, Values v) { light.inner_angle = float(glm::degrees(std::clamp(v[0], 0.0, pi / 2))); }},
+      {"spot/outerConeAngle", 1,
+       [](Light& light, Values v) { light.outer_angle = float(glm::degrees(std::clamp(v[0], 0.0, pi / 2))); }},
   };
   return all;
 }
@@ -128,8 +132,10 @@ const std::vector<Property<Light>>& properties() {
 template <>
 const std::vector<Property<NamedCamera>>& properties() {
   static const std::vector<Property<NamedCamera>> all = {
-      {"perspective/yfov", 1, [](NamedCamera& named, Values v) { named.camera.fov = std::clamp(glm::degrees(v[0]), 1e-3, 179.0); }},
-      {"orthographic/ymag", 1, [](NamedCamera& named, Values v) { named.camera.height = std::max(2 * std::abs(v[0]), 1e-12); }},
+      {"perspective/yfov", 1,
+       [](NamedCamera& named, Values v) { named.camera.fov = std::clamp(glm::degrees(v[0]), 1e-3, 179.0); }},
+      {"orthographic/ymag", 1,
+       [](NamedCamera& named, Values v) { named.camera.height = std::max(2 * std::abs(v[0]), 1e-12); }},
   };
   return all;
 }

@@ -10,13 +10,30 @@
 namespace limn::gltf {
 namespace {
 
-const std::set<std::string_view> supported_extensions = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_animation_pointer",
-    "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
-    "KHR_materials_dispersion", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence",
-    "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_specular",
-    "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume",
-    "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform", "KHR_xmp", "KHR_xmp_json_ld"};
+const std::set<std::string_view> supported_extensions = {"EXT_mesh_gpu_instancing",
+                                                         "EXT_meshopt_compression",
+                                                         "EXT_texture_webp",
+                                                         "KHR_animation_pointer",
+                                                         "KHR_draco_mesh_compression",
+                                                         "KHR_lights_punctual",
+                                                         "KHR_materials_anisotropy",
+                                                         "KHR_materials_clearcoat",
+                                                         "KHR_materials_dispersion",
+                                                         "KHR_materials_emissive_strength",
+                                                         "KHR_materials_ior",
+                                                         "KHR_materials_iridescence",
+                                                         "KHR_materials_pbrSpecularGlossiness",
+                                                         "KHR_materials_sheen",
+                                                         "KHR_materials_specular",
+                                                         "KHR_materials_transmission",
+                                                         "KHR_materials_unlit",
+                                                         "KHR_materials_variants",
+                                                         "KHR_materials_volume",
+                                                         "KHR_mesh_quantization",
+                                                         "KHR_node_visibility",
+                                                         "KHR_texture_transform",
+                                                         "KHR_xmp",
+                                                         "KHR_xmp_json_ld"};
 
 using Check = std::function<void(Field)>;
 
@@ -44,7 +61,9 @@ std::vector<Rule> rules(Field root) {
   const auto into = [root](const char* list) -> Check {
     return [count = root.path(list).size(), list](Field field) { (void)field.index(count, list); };
   };
-  const auto between = [](int64_t least, int64_t most) -> Check { return [=](Field field) { (void)field.integer(least, most); }; };
+  const auto between = [](int64_t least, int64_t most) -> Check {
+    return [=](Field field) { (void)field.integer(least, most); };
+  };
   const auto numbers = [](size_t count) -> Check { return [=](Field field) { (void)field.numbers(count); }; };
   const auto one_of = [](const std::vector<std::string>& values) -> Check {
     return [=](Field field) {
@@ -81,7 +100,8 @@ std::vector<Rule> rules(Field root) {
       {"accessors/*/!componentType", one_of({"5120", "5121", "5122", "5123", "5125", "5126"})},
       {"accessors/*/normalized", flag},
       {"accessors/*/!count", between(0, limits::mesh_elements)},
-      {"accessors/*/!type", one_of({"\"SCALAR\"", "\"VEC2\"", "\"VEC3\"", "\"VEC4\"", "\"MAT2\"", "\"MAT3\"", "\"MAT4\""})},
+      {"accessors/*/!type",
+       one_of({"\"SCALAR\"", "\"VEC2\"", "\"VEC3\"", "\"VEC4\"", "\"MAT2\"", "\"MAT3\"", "\"MAT4\""})},
       {"accessors/*/sparse/!count", between(1, limits::mesh_elements)},
       {"accessors/*/sparse/!indices/!bufferView", into("bufferViews")},
       {"accessors/*/sparse/indices/byteOffset", between(0, INT32_MAX)},
@@ -99,11 +119,15 @@ std::vector<Rule> rules(Field root) {
 
 std::vector<std::string> check_extensions(Field root, Warnings& warnings) {
   const Field version = root.required("asset").required("version");
-  if (!version.text().starts_with("2")) version.fail("this is glTF {}, and limn reads 2.0; convert it with gltf-pipeline", version.text());
+  if (!version.text().starts_with("2"))
+    version.fail("this is glTF {}, and limn reads 2.0; convert it with gltf-pipeline", version.text());
   for (const Field required : root["extensionsRequired"].items()) {
     // Whether Basis textures have fallbacks shows when they are read.
     if (supported_extensions.contains(required.text()) || required.text() == "KHR_texture_basisu") continue;
-    required.fail("limn does not support the required extension {}; export the model again without it, from the program that made it or from Blender", required.text());
+    required.fail(
+        "limn does not support the required extension {}; export the model again without it, from the program that "
+        "made it or from Blender",
+        required.text());
   }
   std::vector<std::string> used;
   for (const Field name : root["extensionsUsed"].items()) {

@@ -18,7 +18,8 @@ namespace {
 template <class Function>
 Function* assimp_function(const char* name) {
   static void* const library = dlopen(LIMN_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) bad_input("this format needs {}. On Debian or Ubuntu: apt-get install libassimp5", LIMN_ASSIMP_LIBRARY);
+  if (library == nullptr)
+    bad_input("this format needs {}. On Debian or Ubuntu: apt-get install libassimp5", LIMN_ASSIMP_LIBRARY);
   return reinterpret_cast<Function*>(dlsym(library, name));
 }
 
@@ -32,7 +33,9 @@ class FileSystem {
   [[nodiscard]] std::string model_name() const { return "model" + extension_of(companions_.model()); }
 
   aiFileIO io() {
-    return {[](aiFileIO* io, const char* name, const char*) { return reinterpret_cast<FileSystem*>(io->UserData)->open(name); },
+    return {[](aiFileIO* io, const char* name, const char*) {
+              return reinterpret_cast<FileSystem*>(io->UserData)->open(name);
+            },
             [](aiFileIO*, aiFile*) {}, reinterpret_cast<aiUserData>(this)};
   }
 
@@ -57,8 +60,11 @@ class FileSystem {
   aiFile* open(const std::string& name) try {
     if (name == model_name()) return serve({}, model_);
     // Assimp tries other spellings of a name that fails, and for an MTL file the model's own stem.
-    const bool is_guess = !missing_.empty() && (Path(name).stem() == "model" || Path(name).filename() == Path(replace_all(missing_.back(), "\\", "/")).filename());
-    const std::string meant = is_guess && Path(name).stem() == "model" ? companions_.model().stem().string() + ".mtl" : name;
+    const bool is_guess =
+        !missing_.empty() && (Path(name).stem() == "model" ||
+                              Path(name).filename() == Path(replace_all(missing_.back(), "\\", "/")).filename());
+    const std::string meant =
+        is_guess && Path(name).stem() == "model" ? companions_.model().stem().string() + ".mtl" : name;
     if (is_guess && meant == name) return nullptr;
     const std::optional<Path> path = companions_.find(meant);
     if (!path) {
@@ -112,11 +118,13 @@ AssimpScene read_with_assimp(ByteView file, Companions& companions) {
   aiFileIO io = files.io();
   const std::shared_ptr<aiPropertyStore> settings(ASSIMP(aiCreatePropertyStore)(), ASSIMP(aiReleasePropertyStore));
   ASSIMP(aiSetImportPropertyInteger)(settings.get(), AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-  const std::shared_ptr<const aiScene> scene(ASSIMP(aiImportFileExWithProperties)(files.model_name().c_str(), 0, &io, settings.get()),
-                                             ASSIMP(aiReleaseImport));
+  const std::shared_ptr<const aiScene> scene(
+      ASSIMP(aiImportFileExWithProperties)(files.model_name().c_str(), 0, &io, settings.get()),
+      ASSIMP(aiReleaseImport));
   files.report();
   if (!scene || scene->mRootNode == nullptr) {
-    bad_input("cannot read it: {}", replace_all(ASSIMP(aiGetErrorString)(), files.model_name(), companions.model().filename().native()));
+    bad_input("cannot read it: {}",
+              replace_all(ASSIMP(aiGetErrorString)(), files.model_name(), companions.model().filename().native()));
   }
   return {scene, files.material_folder};
 }

@@ -41,9 +41,11 @@ Mesh import_vertices(const aiMesh& source, uint32_t first_joint) {
   for (uint32_t bone = 0; bone < source.mNumBones; ++bone) {
     for (const aiVertexWeight& weight : std::span(source.mBones[bone]->mWeights, source.mBones[bone]->mNumWeights)) {
       constexpr size_t most_influences = 64;
-      if (weight.mVertexId >= filled.size() || weight.mWeight == 0 || filled[weight.mVertexId] == most_influences) continue;
+      if (weight.mVertexId >= filled.size() || weight.mWeight == 0 || filled[weight.mVertexId] == most_influences)
+        continue;
       const size_t slot = filled[weight.mVertexId]++;
-      if (slot / 4 == mesh.influences.size()) mesh.influences.push_back({std::vector(filled.size(), uvec4(0)), std::vector(filled.size(), vec4(0))});
+      if (slot / 4 == mesh.influences.size())
+        mesh.influences.push_back({std::vector(filled.size(), uvec4(0)), std::vector(filled.size(), vec4(0))});
       mesh.influences[slot / 4].joints[weight.mVertexId][int(slot % 4)] = first_joint + bone;
       mesh.influences[slot / 4].weights[weight.mVertexId][int(slot % 4)] = weight.mWeight;
     }
@@ -59,7 +61,8 @@ void import_faces(Mesh& mesh, const aiMesh& source) {
     if (corners.empty()) continue;
     has_faces = true;
     const uint32_t highest = std::ranges::max(corners);
-    if (highest >= source.mNumVertices) bad_input("face {} uses vertex {}, but there are {}", &face - source.mFaces, highest, source.mNumVertices);
+    if (highest >= source.mNumVertices)
+      bad_input("face {} uses vertex {}, but there are {}", &face - source.mFaces, highest, source.mNumVertices);
     if (Topology(3 - std::min<size_t>(corners.size(), 3)) != mesh.topology) continue;
     if (corners.size() > 3) {
       add_polygon_face(mesh, corners);
@@ -67,12 +70,14 @@ void import_faces(Mesh& mesh, const aiMesh& source) {
       mesh.faces.emplace_back(corners[0], corners[corners.size() / 2], corners.back());
     }
   }
-  if (!has_faces && mesh.topology == Topology::Points) assemble(mesh, PrimitiveMode::Points, counting(source.mNumVertices));
+  if (!has_faces && mesh.topology == Topology::Points)
+    assemble(mesh, PrimitiveMode::Points, counting(source.mNumVertices));
 }
 
 class Importer {
  public:
-  Importer(const AssimpScene& source, Companions& companions) : scene_(*source.scene), is_stl_(extension_of(companions.model()) == ".stl") {
+  Importer(const AssimpScene& source, Companions& companions)
+      : scene_(*source.scene), is_stl_(extension_of(companions.model()) == ".stl") {
     model_.rest.materials = import_materials(source, companions);
     model_.rest.materials.push_back(default_import_material());
     model_.z_up = extension_of(companions.model()) == ".3mf" || metadata<int32_t>(scene_, "UpAxis") == 2;
@@ -94,7 +99,8 @@ class Importer {
       }
     }
     // FBX counts in centimetres unless it says otherwise.
-    const double unit = metadata<float>(scene_, "UnitScaleFactor").value_or(metadata<double>(scene_, "UnitScaleFactor").value_or(100));
+    const double unit =
+        metadata<float>(scene_, "UnitScaleFactor").value_or(metadata<double>(scene_, "UnitScaleFactor").value_or(100));
     if (unit > 0) nodes[0].matrix = dmat4(dmat3(unit / 100)) * to_matrix(scene_.mRootNode->mTransformation);
     for (size_t index = 0; index < sources.size(); ++index) add_meshes(nodes[index], *sources[index]);
     for (const aiAnimation* animation : std::span(scene_.mAnimations, scene_.mNumAnimations)) add_clip(*animation);
@@ -141,7 +147,8 @@ class Importer {
       if (mesh.faces.empty()) continue;
       Mesh part = topology == Topology::Triangles ? std::exchange(mesh, {}) : mesh;
       // STL's normals belong to the faces, and are often zero.
-      if (is_stl_ || std::ranges::count(part.normals, vec3(0)) * 2 > ptrdiff_t(part.normals.size())) part.normals.clear();
+      if (is_stl_ || std::ranges::count(part.normals, vec3(0)) * 2 > ptrdiff_t(part.normals.size()))
+        part.normals.clear();
       if (topology == Topology::Triangles) weld(part);
       if (part.normals.empty()) add_normals(part);
       if (materials[material].has(Map::Normal)) add_tangents(part, 0);
@@ -173,7 +180,8 @@ class Importer {
                                  }});
       };
       add(channel->mPositionKeys, channel->mNumPositionKeys, [](Transform& t, const dvec4& v) { t.position = v; });
-      add(channel->mRotationKeys, channel->mNumRotationKeys, [](Transform& t, const dvec4& v) { t.rotation = rotation_from_quaternion(v); });
+      add(channel->mRotationKeys, channel->mNumRotationKeys,
+          [](Transform& t, const dvec4& v) { t.rotation = rotation_from_quaternion(v); });
       add(channel->mScalingKeys, channel->mNumScalingKeys, [](Transform& t, const dvec4& v) { t.scale = v; });
     }
   }

@@ -47,13 +47,16 @@ class MaterialImporter {
     add_map(material, Map::Emissive, given, aiTextureType_EMISSIVE);
 
     // Exporters write any colour beside a texture, black included, and mean the texture to replace it.
-    material.color = material.has(Map::Color) ? vec3(1) : given.get<vec3>(AI_MATKEY_COLOR_DIFFUSE).value_or(material.color);
-    material.emissive = material.has(Map::Emissive) ? vec3(1) : given.get<vec3>(AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
+    material.color =
+        material.has(Map::Color) ? vec3(1) : given.get<vec3>(AI_MATKEY_COLOR_DIFFUSE).value_or(material.color);
+    material.emissive =
+        material.has(Map::Emissive) ? vec3(1) : given.get<vec3>(AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
     material.metallic = given.get<float>(AI_MATKEY_METALLIC_FACTOR).value_or(0);
     // The GGX lobe as wide as a Blinn-Phong one has an alpha of sqrt(2 / (n + 2)).
     const float shininess = given.get<float>(AI_MATKEY_SHININESS).value_or(0);
     material.roughness = shininess > 0 ? std::pow(2 / (shininess + 2), 0.25F) : 0.6F;
-    if (const float stated = given.get<float>(AI_MATKEY_ROUGHNESS_FACTOR).value_or(0); stated > 0) material.roughness = stated;
+    if (const float stated = given.get<float>(AI_MATKEY_ROUGHNESS_FACTOR).value_or(0); stated > 0)
+      material.roughness = stated;
 
     // An opacity of 0 comes from exporters that confuse it with transparency.
     const float opacity = given.get<float>(AI_MATKEY_OPACITY).value_or(1);
@@ -97,7 +100,8 @@ class MaterialImporter {
     for (unsigned i = 0; i < source_.scene->mNumTextures; ++i) {
       const aiTexture* texture = source_.scene->mTextures[i];
       const bool is_file = texture->mHeight == 0;
-      if (is_file && (name == fmt::format("*{}", i) || file_name(name) == file_name(texture->mFilename.data))) return texture;
+      if (is_file && (name == fmt::format("*{}", i) || file_name(name) == file_name(texture->mFilename.data)))
+        return texture;
     }
     return nullptr;
   }
@@ -138,7 +142,8 @@ std::vector<Material> import_materials(const AssimpScene& source, Companions& co
   MaterialImporter importer(source, companions);
   std::vector<Material> materials;
   for (size_t i = 0; i < used.size(); ++i) {
-    materials.push_back(used[i] ? importer.import(Properties(*source.scene->mMaterials[i])) : default_import_material());
+    materials.push_back(used[i] ? importer.import(Properties(*source.scene->mMaterials[i]))
+                                : default_import_material());
   }
   return materials;
 }

@@ -22,9 +22,10 @@ struct PlyElement {
 };
 
 size_t ply_type_bytes(std::string_view type) {
-  static const std::map<std::string_view, size_t> sizes = {
-      {"char", 1}, {"uchar", 1}, {"int8", 1},  {"uint8", 1},  {"short", 2}, {"ushort", 2},  {"int16", 2},  {"uint16", 2},
-      {"int", 4},  {"uint", 4},  {"int32", 4}, {"uint32", 4}, {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
+  static const std::map<std::string_view, size_t> sizes = {{"char", 1},  {"uchar", 1},   {"int8", 1},   {"uint8", 1},
+                                                           {"short", 2}, {"ushort", 2},  {"int16", 2},  {"uint16", 2},
+                                                           {"int", 4},   {"uint", 4},    {"int32", 4},  {"uint32", 4},
+                                                           {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
   if (!sizes.contains(type)) bad_input("the PLY header has a property of unknown type \"{}\"", type);
   return sizes.at(type);
 }
@@ -35,7 +36,8 @@ bool skip_binary(std::string_view& body, const PlyElement& element, bool big_end
     for (const auto& [length_bytes, value_bytes] : element.properties) {
       if (length_bytes > body.size()) return false;
       size_t length = length_bytes == 0 ? 1 : 0;
-      for (size_t i = 0; i < length_bytes; ++i) length = length << 8 | uint8_t(body[big_endian ? i : length_bytes - 1 - i]);
+      for (size_t i = 0; i < length_bytes; ++i)
+        length = length << 8 | uint8_t(body[big_endian ? i : length_bytes - 1 - i]);
       if (length > (body.size() - length_bytes) / value_bytes) return false;
       body.remove_prefix(length_bytes + length * value_bytes);
     }
@@ -82,11 +84,15 @@ void check_ply(std::string_view text) {
     if (words[0] == "element") elements.push_back({words[1], parse_number<size_t>(words[2]).value_or(SIZE_MAX), {}});
     if (words[0] != "property" || elements.empty()) continue;
     const bool is_list = words[1] == "list" && words.size() >= 5;
-    elements.back().properties.emplace_back(is_list ? ply_type_bytes(words[2]) : 0, ply_type_bytes(words[is_list ? 3 : 1]));
+    elements.back().properties.emplace_back(is_list ? ply_type_bytes(words[2]) : 0,
+                                            ply_type_bytes(words[is_list ? 3 : 1]));
   }
   for (const PlyElement& element : elements) {
-    const bool whole = element.count <= text.size() && (format == "ascii" ? skip_ascii(text, element) : skip_binary(text, element, format == "binary_big_endian"));
-    if (!whole) bad_input("the file is cut short or damaged: the header promises {} of \"{}\"", element.count, element.name);
+    const bool whole =
+        element.count <= text.size() &&
+        (format == "ascii" ? skip_ascii(text, element) : skip_binary(text, element, format == "binary_big_endian"));
+    if (!whole)
+      bad_input("the file is cut short or damaged: the header promises {} of \"{}\"", element.count, element.name);
   }
 }
 
@@ -101,8 +107,11 @@ void check_stl(std::string_view text) {
   uint32_t facets = 0;
   if (text.size() >= header) std::memcpy(&facets, &text[header - sizeof facets], sizeof facets);
   if (text.size() == header + facet * facets) return;
-  if (!is_ascii_stl(text)) bad_input("the file is cut short or damaged: {} facets take {} bytes, not {}", facets, header + facet * facets, text.size());
-  if (lower_case(std::string(text.substr(text.size() - std::min<size_t>(text.size(), 1024)))).find("endsolid") == std::string::npos) {
+  if (!is_ascii_stl(text))
+    bad_input("the file is cut short or damaged: {} facets take {} bytes, not {}", facets, header + facet * facets,
+              text.size());
+  if (lower_case(std::string(text.substr(text.size() - std::min<size_t>(text.size(), 1024)))).find("endsolid") ==
+      std::string::npos) {
     bad_input("the file is cut short: it does not end with endsolid");
   }
 }

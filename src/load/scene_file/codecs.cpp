@@ -8,8 +8,9 @@ namespace {
 
 std::optional<Numbers> color_from_text(std::string_view written) {
   static const std::map<std::string, std::string> named = {
-      {"black", "000"}, {"white", "fff"},     {"gray", "808080"},   {"grey", "808080"},   {"red", "f00"},  {"green", "008000"},
-      {"blue", "00f"},  {"yellow", "ff0"},    {"orange", "ffa500"}, {"purple", "800080"}, {"cyan", "0ff"}, {"magenta", "f0f"}};
+      {"black", "000"},     {"white", "fff"},     {"gray", "808080"}, {"grey", "808080"},
+      {"red", "f00"},       {"green", "008000"},  {"blue", "00f"},    {"yellow", "ff0"},
+      {"orange", "ffa500"}, {"purple", "800080"}, {"cyan", "0ff"},    {"magenta", "f0f"}};
   std::string text = lower_case(std::string(trimmed(written)));
   if (named.contains(text)) text = named.at(text);
   if (text.starts_with('#')) text.erase(0, 1);
@@ -40,7 +41,8 @@ Type any_of(const std::vector<Type>& types) {
 
 double Number::plain(Field field) const {
   const double value = field.number();
-  if (value != limit(value)) field.expected((whole ? "a whole number" : "a number") + (range().empty() ? " of a sane size" : range()));
+  if (value != limit(value))
+    field.expected((whole ? "a whole number" : "a number") + (range().empty() ? " of a sane size" : range()));
   return value;
 }
 
@@ -89,7 +91,9 @@ Numbers Color::plain(Field field) {
 }
 
 Type Color::type(Catalogue& catalogue) {
-  return changing({"colour", R"({"type":["string","array"],"minItems":3,"maxItems":4,"items":{"type":"number","minimum":0}})"}, catalogue);
+  return changing(
+      {"colour", R"({"type":["string","array"],"minItems":3,"maxItems":4,"items":{"type":"number","minimum":0}})"},
+      catalogue);
 }
 
 void Color::read(Field field, Reading& reading, vec4& value) {
@@ -113,7 +117,8 @@ size_t Choice::index(Field field) const {
   const std::vector<std::string_view> all = split(words, "|");
   const std::string typed = lower_case(field.text());
   const auto found = std::ranges::find(all, typed, [](std::string_view word) { return lower_case(std::string(word)); });
-  if (found == all.end()) field.fail("unknown value \"{}\"; {}", field.text(), suggestion(typed, {all.begin(), all.end()}));
+  if (found == all.end())
+    field.fail("unknown value \"{}\"; {}", field.text(), suggestion(typed, {all.begin(), all.end()}));
   return found - all.begin();
 }
 
@@ -121,7 +126,8 @@ std::string Choice::word(size_t index) const { return std::string(split(words, "
 
 Type Choice::type(Catalogue& /*catalogue*/) const {
   const std::string all(words);
-  return {"`" + replace_all(all, "|", "`, `") + "`", fmt::format(R"({{"enum":["{}"]}})", replace_all(all, "|", "\",\""))};
+  return {"`" + replace_all(all, "|", "`, `") + "`",
+          fmt::format(R"({{"enum":["{}"]}})", replace_all(all, "|", "\",\""))};
 }
 
 }  // namespace limn::scene_file

@@ -10,7 +10,8 @@ namespace limn::scene_file {
 using Numbers = std::vector<double>;
 
 /// The numbers that `plain` finds in `field`; or, for keyframes or a random range of such values, those of this moment.
-Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain, bool may_be_quaternion = false);
+Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain,
+                         bool may_be_quaternion = false);
 /// Adds keyframes and random ranges to a schema.
 Type changing(const Type& plain, Catalogue& catalogue);
 bool is_changing(Field field);
@@ -34,7 +35,8 @@ struct Number {
   template <class Value>
   void read(Field field, Reading& reading, Value& value) const {
     const auto one = [this](Field leaf) { return Numbers{plain(leaf)}; };
-    value = Value((fixed || !field.is_object() ? plain(field) : limit(changing_numbers(field, reading, one)[0])) * unit);
+    value =
+        Value((fixed || !field.is_object() ? plain(field) : limit(changing_numbers(field, reading, one)[0])) * unit);
   }
   [[nodiscard]] std::string show(double value) const { return fmt::format("{:g}", value / unit); }
 };
@@ -57,7 +59,8 @@ struct Vector {
   Type type(Catalogue& catalogue) const;
   template <class Value>
   void read(Field field, Reading& reading, Value& value) const {
-    const Numbers numbers = each.fixed ? plain(field) : changing_numbers(field, reading, [this](Field leaf) { return plain(leaf); });
+    const Numbers numbers =
+        each.fixed ? plain(field) : changing_numbers(field, reading, [this](Field leaf) { return plain(leaf); });
     for (int i = 0; i < Value::length(); ++i) value[i] = typename Value::value_type(each.limit(numbers[i]));
   }
   template <int Length, class T>

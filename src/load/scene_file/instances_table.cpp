@@ -8,18 +8,21 @@ using Copies = std::vector<Placement>;
 
 constexpr Number copy_count = whole(0, limits::instances);
 
-constexpr Table<Placement> copy_table{"copy", "One entry in a list of instances. A bare position may stand for it.", [](Properties& p, Placement& copy) {
-  transform_properties(p, copy.matrix);
-  p("color", copy.tint, Color(), "Multiplies the material's colour and opacity, and the colour of lights.");
-}};
+constexpr Table<Placement> copy_table{
+    "copy", "One entry in a list of instances. A bare position may stand for it.", [](Properties& p, Placement& copy) {
+      transform_properties(p, copy.matrix);
+      p("color", copy.tint, Color(), "Multiplies the material's colour and opacity, and the colour of lights.");
+    }};
 
 /// Ends a layout's table with the properties that all share.
 template <class Place>
 void lay_out(Properties& p, Copies& copies, const Place& place) {
   Variation variation;
-  p("randomRotation", variation.rotation, vector3, "Each copy turns by up to half of these degrees either way, about X, Y and Z.");
+  p("randomRotation", variation.rotation, vector3,
+    "Each copy turns by up to half of these degrees either way, about X, Y and Z.");
   p("randomScale", variation.scale, vector2, "Each copy's scale is drawn between these two.");
-  p("randomColors", variation.colors, list_of(Color(), 1), "Each copy's colour is drawn along this gradient. Default: none.");
+  p("randomColors", variation.colors, list_of(Color(), 1),
+    "Each copy's colour is drawn along this gradient. Default: none.");
   p("seed", variation.seed, seed_number, "Another seed gives other draws.");
   if (!p.done()) return;
   copies = p.object().blame([&] { return place(variation.seed); });
@@ -82,7 +85,8 @@ Copies read_copies(Field field, Reading& reading) {
 }
 
 constexpr Table<Emitter> emitter_table{
-    "particles", "An emitter that has always been running, and repeats after `lifetime`. Each frame follows from its time alone.",
+    "particles",
+    "An emitter that has always been running, and repeats after `lifetime`. Each frame follows from its time alone.",
     [](Properties& p, Emitter& emitter) {
       p("count", emitter.count, copy_count, "How many are alive at once.");
       p("lifetime", emitter.lifetime, positive, "Seconds.");
@@ -100,11 +104,13 @@ constexpr Table<Emitter> emitter_table{
 constinit const Custom<Placements> instances_codec{
     [](Catalogue& catalogue) {
       const Type entry = any_of({vector3.type(catalogue), copy_table.type(catalogue)});
-      return any_of({{"list of [copy](#copy)", fmt::format(R"({{"type":"array","items":{}}})", entry.schema)}, layouts.type(catalogue)});
+      return any_of({{"list of [copy](#copy)", fmt::format(R"({{"type":"array","items":{}}})", entry.schema)},
+                     layouts.type(catalogue)});
     },
     [](Field field, Reading& reading, Placements& placements) {
       const uint64_t parent = reading.inherited.mesh ? reading.inherited.mesh->serial : 0;
-      placements = reading.remembered(field, parent, [&] { return std::make_shared<const Copies>(read_copies(field, reading)); });
+      placements = reading.remembered(field, parent,
+                                      [&] { return std::make_shared<const Copies>(read_copies(field, reading)); });
     }};
 
 constinit const Custom<Placements> particles_codec{

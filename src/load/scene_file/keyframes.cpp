@@ -17,30 +17,43 @@ void keep(Field field, Reading& /*reading*/, Field& value) { value = field; }
 
 constexpr Custom<Field> key_list{
     [](Catalogue&) -> Type {
-      return {"list of [time, value]", R"({"type":"array","minItems":1,"items":{"type":"array","minItems":2,"maxItems":2,"prefixItems":[{"type":"number"}]}})"};
+      return {
+          "list of [time, value]",
+          R"({"type":"array","minItems":1,"items":{"type":"array","minItems":2,"maxItems":2,"prefixItems":[{"type":"number"}]}})"};
     },
     keep};
 
-constexpr Custom<Field> value_pair{[](Catalogue&) -> Type { return {"[low, high]", R"({"type":"array","minItems":2,"maxItems":2})"}; }, keep};
+constexpr Custom<Field> value_pair{[](Catalogue&) -> Type {
+                                     return {"[low, high]", R"({"type":"array","minItems":2,"maxItems":2})"};
+                                   },
+                                   keep};
 
 constexpr Choice loop_words{"none|repeat|mirror"};
-constexpr Custom<Loop> loop_codec{
-    [](Catalogue& catalogue) { return any_of({loop_words.type(catalogue), Flag::type(catalogue)}); },
-    [](Field field, Reading&, Loop& loop) { loop = field.is_flag() ? Loop(field.flag()) : Loop(loop_words.index(field)); }};
+constexpr Custom<Loop> loop_codec{[](Catalogue& catalogue) {
+                                    return any_of({loop_words.type(catalogue), Flag::type(catalogue)});
+                                  },
+                                  [](Field field, Reading&, Loop& loop) {
+                                    loop = field.is_flag() ? Loop(field.flag()) : Loop(loop_words.index(field));
+                                  }};
 
 constexpr Table<Keyframes> keyframes_table{
     "keyframes", "May stand for any number, vector or colour, except those that fix the frames and their size.",
     [](Properties& p, Keyframes& keyframes) {
-      p("keys", keyframes.keys, key_list, "Seconds, rising, each with a value. Before the first and after the last, the value holds.");
+      p("keys", keyframes.keys, key_list,
+        "Seconds, rising, each with a value. Before the first and after the last, the value holds.");
       p.required();
-      p("ease", keyframes.ease, Choice{"step|linear|in|out|inOut|spline"}, "How values are joined. `spline` is smooth through them all.");
-      p("loop", keyframes.loop, loop_codec, "Plays the keys again and again, or forth and back. `true` is `repeat`. Default: none.");
+      p("ease", keyframes.ease, Choice{"step|linear|in|out|inOut|spline"},
+        "How values are joined. `spline` is smooth through them all.");
+      p("loop", keyframes.loop, loop_codec,
+        "Plays the keys again and again, or forth and back. `true` is `repeat`. Default: none.");
     }};
 
-constexpr Table<Field> random_table{"random", "May stand wherever keyframes may.", [](Properties& p, Field& range) {
-  p("random", range, value_pair, "Each component is drawn between these two anew for every frame, from the scene's `seed`.");
-  p.required();
-}};
+constexpr Table<Field> random_table{
+    "random", "May stand wherever keyframes may.", [](Properties& p, Field& range) {
+      p("random", range, value_pair,
+        "Each component is drawn between these two anew for every frame, from the scene's `seed`.");
+      p.required();
+    }};
 
 Track read_track(const Keyframes& keyframes, const std::function<Numbers(Field)>& plain, bool may_be_quaternion) {
   Track track{{}, {}, 0, keyframes.ease};
@@ -49,11 +62,14 @@ Track read_track(const Keyframes& keyframes, const std::function<Numbers(Field)>
     if (!key.is_list() || key.size() != 2) key.expected("[time, value]");
     const double time = any_number.plain(key.item(0));
     Numbers value = plain(key.item(1));
-    if (!track.times.empty() && time <= track.times.back()) key.item(0).fail("each time must be later than the one before");
-    if (!track.times.empty() && value.size() != track.width) key.item(1).expected(fmt::format("{} numbers, as in the first key", track.width));
+    if (!track.times.empty() && time <= track.times.back())
+      key.item(0).fail("each time must be later than the one before");
+    if (!track.times.empty() && value.size() != track.width)
+      key.item(1).expected(fmt::format("{} numbers, as in the first key", track.width));
     track.width = value.size();
     track.is_quaternion = may_be_quaternion && track.width == 4;
-    if (track.is_quaternion && !track.times.empty() && std::inner_product(value.begin(), value.end(), track.values.end() - 4, 0.0) < 0) {
+    if (track.is_quaternion && !track.times.empty() &&
+        std::inner_product(value.begin(), value.end(), track.values.end() - 4, 0.0) < 0) {
       for (double& part : value) part = -part;  // the same rotation, reached the short way by a spline too
     }
     track.times.push_back(time);
@@ -78,7 +94,8 @@ Numbers draw(Field range, Reading& reading, const std::function<Numbers(Field)>&
   const bool uniform = range.item(0).is_number() && range.item(1).is_number();  // as for a scale
   for (size_t i = 0; i < value.size(); ++i) {
     if (i == 0 || !uniform) ++reading.draws;
-    value[i] = std::lerp(value[i], high[i], Hash().add(reading.seed).add(reading.moment.frame).add(reading.draws).unit());
+    value[i] =
+        std::lerp(value[i], high[i], Hash().add(reading.seed).add(reading.moment.frame).add(reading.draws).unit());
   }
   return value;
 }
@@ -91,7 +108,8 @@ Type changing(const Type& plain, Catalogue& catalogue) {
   return {plain.words, any_of({plain, keyframes_table.type(catalogue), random_table.type(catalogue)}).schema};
 }
 
-Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain, bool may_be_quaternion) {
+Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain,
+                         bool may_be_quaternion) {
   if (!field.is_object()) return plain(field);
   ++reading.changing_values;
   if (field["random"]) {

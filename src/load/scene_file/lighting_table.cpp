@@ -7,17 +7,20 @@ namespace {
 
 void light_properties(Properties& p, Light& light) {
   std::optional<dvec3> target;
-  p("type", light.type, Choice{"ambient|directional|point|spot"}, "An ambient light of intensity 1 shows a surface in its own colour.");
+  p("type", light.type, Choice{"ambient|directional|point|spot"},
+    "An ambient light of intensity 1 shows a surface in its own colour.");
   p("color", light.color, Color(), "Multiplies `intensity`.");
   p("intensity", light.intensity, not_negative, "Lux for a directional light; candela for a point or a spot.");
   p("position", light.position, vector3, "Of a point or a spot.");
   p("direction", light.direction, vector3, "The way that a directional light or a spot shines.");
   p("target", target, vector3, "A point that it shines at from `position`, instead.");
-  p("range", light.range, not_negative, "Where a point or a spot fades out; 0 is never. With a range, it costs only where it reaches.");
+  p("range", light.range, not_negative,
+    "Where a point or a spot fades out; 0 is never. With a range, it costs only where it reaches.");
   p("innerAngle", light.inner_angle, Number{0, 90}, "Degrees from a spot's axis where it starts to fade.");
   p("outerAngle", light.outer_angle, Number{0, 90}, "Degrees where it ends.");
   p("shadows", light.shadows, Flag(), "They are filtered, and need no bias.");
-  p("size", light.size, not_negative, "The source's diameter, which softens shadows at `high` quality. In degrees for a directional light.");
+  p("size", light.size, not_negative,
+    "The source's diameter, which softens shadows at `high` quality. In degrees for a directional light.");
   if (!p.done()) return;
   p.at_most_one({"direction", "target"});
   // As in three.js, a directional light with a position alone shines at the origin.
@@ -27,34 +30,37 @@ void light_properties(Properties& p, Light& light) {
   light.direction = glm::normalize(light.direction);
 }
 
-constexpr Table<Environment> environment_table{"environment", "Light from all around.", [](Properties& p, Environment& environment) {
-  environment = {};
-  environment.color = vec3(1);
-  p("file", environment.panorama, panorama_codec, "An equirectangular .hdr, .exr or 8-bit image. With neither this nor `color`, the built-in studio.");
-  p("color", environment.color, Color(), "The same light from every direction, or a tint for the file.");
-  p("intensity", environment.intensity, not_negative, "Multiplies it.");
-  p("rotation", environment.rotation, any_number, "Turns it about Y, in degrees.");
-  if (!p["file"] && !p["color"]) environment.panorama = studio_panorama();
-}};
+constexpr Table<Environment> environment_table{
+    "environment", "Light from all around.", [](Properties& p, Environment& environment) {
+      environment = {};
+      environment.color = vec3(1);
+      p("file", environment.panorama, panorama_codec,
+        "An equirectangular .hdr, .exr or 8-bit image. With neither this nor `color`, the built-in studio.");
+      p("color", environment.color, Color(), "The same light from every direction, or a tint for the file.");
+      p("intensity", environment.intensity, not_negative, "Multiplies it.");
+      p("rotation", environment.rotation, any_number, "Turns it about Y, in degrees.");
+      if (!p["file"] && !p["color"]) environment.panorama = studio_panorama();
+    }};
 
-constexpr Table<Background> background_table{"background", "What shows where there is nothing. Give one of these.", [](Properties& p, Background& background) {
-  background = {};
-  std::vector<vec3> gradient;
-  std::optional<float> blur;
-  p("gradient", gradient, list_of(Color(), 2), "The colours at the top and at the bottom.");
-  p("image", background.image, texture_codec, "Covers the picture, keeping its proportions.");
-  p("blur", blur, share, "Shows the environment, as blurred as a mirror of this roughness would.");
-  p("shader", background.shader, shader_codec, "Defines `pixel`.");
-  if (!p.done()) return;
-  p.at_most_one({"gradient", "image", "blur", "shader"});
-  if (gradient.size() > 2) p["gradient"].expected("two colours; a gradient texture as the image takes more");
-  if (!gradient.empty()) background = {BackgroundKind::Gradient, gradient[0], gradient[1], {}, 0, nullptr};
-  if (p["image"]) background.kind = BackgroundKind::Image;
-  if (blur) background.kind = BackgroundKind::Environment;
-  if (background.shader) check_pixel_shader(p["shader"], background.shader);
-  if (background.shader) background.kind = BackgroundKind::Shader;
-  background.blur = blur.value_or(0);
-}};
+constexpr Table<Background> background_table{
+    "background", "What shows where there is nothing. Give one of these.", [](Properties& p, Background& background) {
+      background = {};
+      std::vector<vec3> gradient;
+      std::optional<float> blur;
+      p("gradient", gradient, list_of(Color(), 2), "The colours at the top and at the bottom.");
+      p("image", background.image, texture_codec, "Covers the picture, keeping its proportions.");
+      p("blur", blur, share, "Shows the environment, as blurred as a mirror of this roughness would.");
+      p("shader", background.shader, shader_codec, "Defines `pixel`.");
+      if (!p.done()) return;
+      p.at_most_one({"gradient", "image", "blur", "shader"});
+      if (gradient.size() > 2) p["gradient"].expected("two colours; a gradient texture as the image takes more");
+      if (!gradient.empty()) background = {BackgroundKind::Gradient, gradient[0], gradient[1], {}, 0, nullptr};
+      if (p["image"]) background.kind = BackgroundKind::Image;
+      if (blur) background.kind = BackgroundKind::Environment;
+      if (background.shader) check_pixel_shader(p["shader"], background.shader);
+      if (background.shader) background.kind = BackgroundKind::Shader;
+      background.blur = blur.value_or(0);
+    }};
 
 }  // namespace
 
@@ -65,7 +71,9 @@ void check_pixel_shader(Field field, const ShaderRef& shader) {
 constinit const Table<Light> light_table{"light", "Units are those of KHR_lights_punctual.", light_properties};
 
 constinit const Custom<Environment> environment_codec{
-    [](Catalogue& catalogue) { return any_of({Text{"`studio`, `none`, file"}.type(catalogue), environment_table.type(catalogue)}); },
+    [](Catalogue& catalogue) {
+      return any_of({Text{"`studio`, `none`, file"}.type(catalogue), environment_table.type(catalogue)});
+    },
     [](Field field, Reading& reading, Environment& environment) {
       if (!field.is_text()) return environment_table.read(field, reading, environment);
       environment = {};
@@ -77,7 +85,8 @@ constinit const Custom<Environment> environment_codec{
 
 constinit const Custom<Background> background_codec{
     [](Catalogue& catalogue) {
-      return any_of({Choice{"transparent|environment"}.type(catalogue), Color::type(catalogue), background_table.type(catalogue)});
+      return any_of({Choice{"transparent|environment"}.type(catalogue), Color::type(catalogue),
+                     background_table.type(catalogue)});
     },
     [](Field field, Reading& reading, Background& background) {
       if (field.is_object() && !is_changing(field)) return background_table.read(field, reading, background);

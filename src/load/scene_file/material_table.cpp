@@ -11,28 +11,35 @@ void map_property(Properties& p, Material& material, std::string_view name, Map 
 }
 
 void surface_properties(Properties& p, Material& m) {
-  p("type", m.lighting, Choice{"pbr|lambert|phong|unlit"}, "`pbr` is glTF's metallic-roughness. `unlit` comes out exactly as written.");
+  p("type", m.lighting, Choice{"pbr|lambert|phong|unlit"},
+    "`pbr` is glTF's metallic-roughness. `unlit` comes out exactly as written.");
   p("color", m.color, Color(), "The base colour.");
   map_property(p, m, "colorMap", Map::Color, "Multiplies `color`, and its alpha `opacity`.");
   p("vertexColors", m.vertex_colors, Flag(), "Whether a mesh's colours multiply `color`.");
   p("metallic", m.metallic, share, "1 for a metal.");
   p("roughness", m.roughness, share, "0 is a mirror.");
-  map_property(p, m, "metallicRoughnessMap", Map::MetallicRoughness, "Green multiplies `roughness`, and blue `metallic`.");
+  map_property(p, m, "metallicRoughnessMap", Map::MetallicRoughness,
+               "Green multiplies `roughness`, and blue `metallic`.");
   p("emissive", m.emissive, Color(), "Light that the surface gives off.");
   p("emissiveStrength", m.emissive_strength, not_negative, "Multiplies `emissive`.");
   map_property(p, m, "emissiveMap", Map::Emissive, "Multiplies `emissive`, which then defaults to white.");
   p("ior", m.ior, Number{1, 100}, "The index of refraction.");
   p("specular", m.specular, share, "The strength of a non-metal's reflection.");
-  map_property(p, m, "specularMap", Map::Specular, "Multiplies `specular`: by its alpha for `pbr`, as in glTF, and by its red for `phong`.");
-  p("specularColor", m.specular_color, Color(), "Tints that reflection. For `phong`, the highlight's colour, which defaults to #333333.");
+  map_property(p, m, "specularMap", Map::Specular,
+               "Multiplies `specular`: by its alpha for `pbr`, as in glTF, and by its red for `phong`.");
+  p("specularColor", m.specular_color, Color(),
+    "Tints that reflection. For `phong`, the highlight's colour, which defaults to #333333.");
   map_property(p, m, "specularColorMap", Map::SpecularColor, "Multiplies `specularColor`.");
   p("shininess", m.shininess, Number{1, 1e5}, "The exponent of a `phong` highlight.");
-  p("translucency", m.translucency, share, "The share of diffuse light that leaves on the other side, as with leaves and wax.");
+  p("translucency", m.translucency, share,
+    "The share of diffuse light that leaves on the other side, as with leaves and wax.");
   map_property(p, m, "occlusionMap", Map::Occlusion, "Its red darkens ambient and environment light.");
   p("occlusionStrength", m.occlusion_strength, share, "How much it does.");
   map_property(p, m, "lightMap", Map::Light, "Baked diffuse light, added to the rest.");
   p("lightMapIntensity", m.light_map_intensity, not_negative, "Multiplies it.");
-  p("environmentMap", m.environment, panorama_codec, "A panorama, or `studio`, that lights this material in place of the scene's. `lambert`, `phong` and `unlit` mirror it.");
+  p("environmentMap", m.environment, panorama_codec,
+    "A panorama, or `studio`, that lights this material in place of the scene's. `lambert`, `phong` and `unlit` mirror "
+    "it.");
   p("reflectivity", m.reflectivity, share, "How much of their colour that mirror image replaces.");
 }
 
@@ -41,9 +48,11 @@ void relief_properties(Properties& p, Material& m) {
   p("normalScale", m.normal_scale, any_number, "Steepens or flattens them.");
   map_property(p, m, "bumpMap", Map::Bump, "Heights that tilt the normal.");
   p("bumpScale", m.bump_scale, any_number, "The height of white, in the object's units.");
-  map_property(p, m, "parallaxMap", Map::Parallax, "Heights for parallax occlusion mapping: black lies below the surface, and hides and is hidden.");
+  map_property(p, m, "parallaxMap", Map::Parallax,
+               "Heights for parallax occlusion mapping: black lies below the surface, and hides and is hidden.");
   p("parallaxScale", m.parallax_scale, not_negative, "The depth of black, in the object's units.");
-  map_property(p, m, "displacementMap", Map::Displacement, "Heights that move the vertices along their normals. Give the shape enough `segments`.");
+  map_property(p, m, "displacementMap", Map::Displacement,
+               "Heights that move the vertices along their normals. Give the shape enough `segments`.");
   p("displacementScale", m.displacement_scale, any_number, "The height of white, in the object's units.");
 }
 
@@ -59,9 +68,11 @@ void layer_properties(Properties& p, Material& m) {
   map_property(p, m, "sheenRoughnessMap", Map::SheenRoughness, "Its alpha multiplies `sheenRoughness`.");
   p("transmission", m.transmission, share, "1 for glass.");
   map_property(p, m, "transmissionMap", Map::Transmission, "Its red multiplies `transmission`.");
-  p("thickness", m.thickness, not_negative, "Of the glass, in the object's units. 0 is a thin wall, which does not refract.");
+  p("thickness", m.thickness, not_negative,
+    "Of the glass, in the object's units. 0 is a thin wall, which does not refract.");
   map_property(p, m, "thicknessMap", Map::Thickness, "Its green multiplies `thickness`.");
-  p("attenuationColor", m.attenuation_color, Color(), "What white becomes after `attenuationDistance` inside the glass.");
+  p("attenuationColor", m.attenuation_color, Color(),
+    "What white becomes after `attenuationDistance` inside the glass.");
   p("attenuationDistance", m.attenuation_distance, not_negative, "In scene units. 0 absorbs nothing.");
   p("dispersion", m.dispersion, not_negative, "20 divided by the Abbe number: how far the glass parts colours.");
   p("iridescence", m.iridescence, share, "A thin film, as on a soap bubble.");
@@ -69,18 +80,23 @@ void layer_properties(Properties& p, Material& m) {
   p("iridescenceIor", m.iridescence_ior, Number{1, 100}, "The film's index of refraction.");
   p("iridescenceThickness", m.iridescence_thickest, not_negative, "The film's thickness in nanometres.");
   p("iridescenceThicknessMinimum", m.iridescence_thinnest, not_negative, "Its thickness where the next map is black.");
-  map_property(p, m, "iridescenceThicknessMap", Map::IridescenceThickness, "Its green goes from that minimum to `iridescenceThickness`.");
+  map_property(p, m, "iridescenceThicknessMap", Map::IridescenceThickness,
+               "Its green goes from that minimum to `iridescenceThickness`.");
   p("anisotropy", m.anisotropy, share, "Stretches reflections along u, as on brushed metal.");
   p("anisotropyRotation", m.anisotropy_rotation, stored_as_radians, "Turns that direction, in degrees.");
-  map_property(p, m, "anisotropyMap", Map::Anisotropy, "Red and green give a direction, and blue multiplies `anisotropy`.");
+  map_property(p, m, "anisotropyMap", Map::Anisotropy,
+               "Red and green give a direction, and blue multiplies `anisotropy`.");
 }
 
 void drawing_properties(Properties& p, Material& m) {
   p("opacity", m.opacity, share, "Below 1, `blend` defaults to `alpha`.");
-  p("blend", m.alpha_mode, Choice{"opaque|mask|alpha|add|multiply"}, "How the surface joins what is behind it. `mask` is the alpha test.");
+  p("blend", m.alpha_mode, Choice{"opaque|mask|alpha|add|multiply"},
+    "How the surface joins what is behind it. `mask` is the alpha test.");
   p("alphaCutoff", m.alpha_cutoff, share, "The least alpha that passes the test. With it, `blend` defaults to `mask`.");
-  p("shading", m.shading, Choice{"pixel|gouraud|flat"}, "`gouraud` lights the vertices and interpolates. `flat` uses each triangle's own normal.");
-  p("cull", m.cull, Choice{"back|front|none|auto"}, "Which faces are not drawn. `auto` is `back` for a solid shape and `none` for any other.");
+  p("shading", m.shading, Choice{"pixel|gouraud|flat"},
+    "`gouraud` lights the vertices and interpolates. `flat` uses each triangle's own normal.");
+  p("cull", m.cull, Choice{"back|front|none|auto"},
+    "Which faces are not drawn. `auto` is `back` for a solid shape and `none` for any other.");
   p("wireframe", m.wireframe, Flag(), "Draws the triangles' edges as lines.");
   p("lineWidth", m.line_width, Number{0, 1000}, "In pixels.");
   p("pointSize", m.point_size, Number{0, 1000}, "A point's diameter in pixels.");
@@ -125,10 +141,13 @@ Field find_named(Field name, const Reading& reading) {
 
 }  // namespace
 
-constinit const Table<Material> material_table{"material", "How a surface looks. It pays only for the properties that it uses.", material_properties};
+constinit const Table<Material> material_table{
+    "material", "How a surface looks. It pays only for the properties that it uses.", material_properties};
 
 constinit const Custom<MaterialRef> material_codec{
-    [](Catalogue& catalogue) { return any_of({Text{"name"}.type(catalogue), material_table.type(catalogue)}); },
+    [](Catalogue& catalogue) {
+      return any_of({Text{"name"}.type(catalogue), material_table.type(catalogue)});
+    },
     [](Field field, Reading& reading, MaterialRef& material) {
       material = read_inline(field.is_text() ? find_named(field, reading) : field, reading);
     }};

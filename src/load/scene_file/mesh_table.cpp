@@ -15,14 +15,18 @@ constexpr Custom<std::vector<Value>> vertex_list{
     [](Field field, Reading& reading, std::vector<Value>& values) {
       constexpr size_t width = Value::length();
       if (!field.item(0).is_number()) return list_of(Vector{width, {}}).read(field, reading, values);
-      if (field.size() % width != 0) field.fail("a flat list needs {} numbers for each vertex, and this has {}", width, field.size());
+      if (field.size() % width != 0)
+        field.fail("a flat list needs {} numbers for each vertex, and this has {}", width, field.size());
       values.resize(field.size() / width);
-      for (size_t i = 0; i < field.size(); ++i) any_number.read(field.item(i), reading, values[i / width][int(i % width)]);
+      for (size_t i = 0; i < field.size(); ++i)
+        any_number.read(field.item(i), reading, values[i / width][int(i % width)]);
     }};
 
 constexpr Custom<std::vector<Field>> index_list{
     [](Catalogue&) -> Type {
-      return {"list of whole numbers, or of lists of them", R"({"type":"array","items":{"type":["integer","array"],"minimum":0,"items":{"type":"integer","minimum":0}}})"};
+      return {
+          "list of whole numbers, or of lists of them",
+          R"({"type":"array","items":{"type":["integer","array"],"minimum":0,"items":{"type":"integer","minimum":0}}})"};
     },
     [](Field field, Reading&, std::vector<Field>& indices) {
       for (const Field item : field.items()) {
@@ -30,11 +34,13 @@ constexpr Custom<std::vector<Field>> index_list{
       }
     }};
 
-constexpr Table<MorphTarget> morph_table{"morph", "A morph target. The object's `weights` say how much of each applies.", [](Properties& p, MorphTarget& target) {
-  p("positions", target.positions, vertex_list<vec3>, "An offset for each vertex.");
-  p.required();
-  p("normals", target.normals, vertex_list<vec3>, "An offset for each normal. Default: as the moved surface asks.");
-}};
+constexpr Table<MorphTarget> morph_table{
+    "morph", "A morph target. The object's `weights` say how much of each applies.",
+    [](Properties& p, MorphTarget& target) {
+      p("positions", target.positions, vertex_list<vec3>, "An offset for each vertex.");
+      p.required();
+      p("normals", target.normals, vertex_list<vec3>, "An offset for each normal. Default: as the moved surface asks.");
+    }};
 
 void check_length(Field field, size_t length, size_t vertices) {
   if (field && length != vertices) field.fail("it has {} entries, but there are {} positions", length, vertices);
@@ -61,8 +67,10 @@ void inline_mesh_properties(Properties& p, Shape& shape) {
   p("positions", mesh.positions, vertex_list<vec3>, "The vertices.");
   p.required();
   p("indices", index_fields, index_list, "Vertex numbers, from 0. Default: all, in order.");
-  p("mode", mode, Choice{"points|lines|lineLoop|lineStrip|triangles|triangleStrip|triangleFan"}, "How they are joined.");
-  p("normals", mesh.normals, vertex_list<vec3>, "Default: smooth, with creases sharper than 35 degrees. Lines and points without them are unlit.");
+  p("mode", mode, Choice{"points|lines|lineLoop|lineStrip|triangles|triangleStrip|triangleFan"},
+    "How they are joined.");
+  p("normals", mesh.normals, vertex_list<vec3>,
+    "Default: smooth, with creases sharper than 35 degrees. Lines and points without them are unlit.");
   p("colors", mesh.colors, list_of(Color()), "One for each vertex, with alpha if you like. Default: none.");
   p("uvs", uvs, vertex_list<vec2>, "Texture coordinates, with v down. Default: none.");
   p("morphs", mesh.targets, list_of(morph_table), "Default: none.");
@@ -80,7 +88,8 @@ void inline_mesh_properties(Properties& p, Shape& shape) {
   std::vector<uint32_t> indices = p["indices"] ? std::vector<uint32_t>() : counting(count);
   for (const Field index : index_fields) indices.push_back(index.index(count, "positions"));
   const size_t per_face = mode == PrimitiveMode::Triangles ? 3 : (mode == PrimitiveMode::Lines ? 2 : 1);
-  if (indices.size() % per_face != 0) p.object().fail("{} vertices do not make whole faces of {}", indices.size(), per_face);
+  if (indices.size() % per_face != 0)
+    p.object().fail("{} vertices do not make whole faces of {}", indices.size(), per_face);
   assemble(mesh, mode, indices);
   if (mesh.normals.empty()) add_normals(mesh);
   if (mesh.topology == Topology::Triangles) add_morph_normals(mesh);

@@ -11,17 +11,21 @@ struct Playback {
   bool loop = true;
 };
 
-constexpr Table<Playback> playback_table{"playback", "How a model plays one of its clips.", [](Properties& p, Playback& playback) {
-  p("clip", playback.clip, clip_codec, "Its name or number, which alone may stand for this whole table.");
-  p.required();
-  p("speed", playback.speed, any_number, "Multiplies time.");
-  p("offset", playback.offset, any_number, "The clip's time when the scene's is 0.");
-  p("loop", playback.loop, Flag(), "Starts again after the end, rather than holding the last pose.");
-}};
+constexpr Table<Playback> playback_table{
+    "playback", "How a model plays one of its clips.", [](Properties& p, Playback& playback) {
+      p("clip", playback.clip, clip_codec, "Its name or number, which alone may stand for this whole table.");
+      p.required();
+      p("speed", playback.speed, any_number, "Multiplies time.");
+      p("offset", playback.offset, any_number, "The clip's time when the scene's is 0.");
+      p("loop", playback.loop, Flag(), "Starts again after the end, rather than holding the last pose.");
+    }};
 
 void keep(Field field, Reading& /*reading*/, Field& value) { value = field; }
 
-constexpr Custom<Field> playback_codec{[](Catalogue& catalogue) { return any_of({clip_codec.type(catalogue), playback_table.type(catalogue)}); }, keep};
+constexpr Custom<Field> playback_codec{[](Catalogue& catalogue) {
+                                         return any_of({clip_codec.type(catalogue), playback_table.type(catalogue)});
+                                       },
+                                       keep};
 constexpr Custom<Field> override_codec{[](Catalogue& catalogue) { return material_codec.type(catalogue); }, keep};
 
 std::vector<std::string> clip_names(const Model& model) {
@@ -35,7 +39,8 @@ const Clip* find_clip(const Model& model, Field choice) {
   if (choice.is_flag()) return choice.flag() && !model.clips.empty() ? model.clips.data() : nullptr;
   const std::string name = choice.is_number() ? choice.dump() : choice.text();
   size_t index = std::ranges::find(model.clips, name, &Clip::name) - model.clips.begin();
-  if (choice.is_number() || index == model.clips.size()) index = parse_number<size_t>(name).value_or(model.clips.size());
+  if (choice.is_number() || index == model.clips.size())
+    index = parse_number<size_t>(name).value_or(model.clips.size());
   return index < model.clips.size() ? &model.clips[index] : nullptr;
 }
 
@@ -62,7 +67,8 @@ void choose_clip(Field own, Reading& reading, ModelUse& use) {
 
 /// The indices of all that have this name. Fails if there are none.
 template <class Named>
-std::vector<size_t> all_named(const std::vector<Named>& things, const std::string& name, Field asker, std::string_view what) {
+std::vector<size_t> all_named(const std::vector<Named>& things, const std::string& name, Field asker,
+                              std::string_view what) {
   std::vector<size_t> found;
   for (size_t i = 0; i < things.size(); ++i) {
     if (things[i].name == name || name == "*") found.push_back(i);
@@ -94,17 +100,24 @@ void override_materials(const std::map<std::string, Field>& overrides, Reading& 
 }  // namespace
 
 constinit const Custom<Field> clip_codec{
-    [](Catalogue&) -> Type { return {"name, number or true", R"({"type":["string","integer","boolean"]})"}; }, keep};
+    [](Catalogue&) -> Type {
+      return {"name, number or true", R"({"type":["string","integer","boolean"]})"};
+    },
+    keep};
 
 void model_properties(Properties& p, ModelOptions& options) {
-  p("model", options.file, file_name, "A glTF, GLB, OBJ, STL, PLY, FBX, COLLADA or 3MF file. All uses of a file share its memory.");
-  p("animation", options.clip, playback_codec, "The model's clip to play; `true` is its first. Default: the scene's `animation.clip`.");
+  p("model", options.file, file_name,
+    "A glTF, GLB, OBJ, STL, PLY, FBX, COLLADA or 3MF file. All uses of a file share its memory.");
+  p("animation", options.clip, playback_codec,
+    "The model's clip to play; `true` is its first. Default: the scene's `animation.clip`.");
   p("variant", options.variant, Text{"name"}, "One of the model's material variants. Default: the scene's.");
   p("up", options.z_up, Choice{"y|z"}, "Which of the model's axes points up. Default: the scene's.");
   p("modelLights", options.lights, Flag(), "Whether the model's own lights shine.");
-  p("hide", options.hidden, list_of(Text{"names"}), "Nodes of the model to leave out, with their children. Default: none.");
+  p("hide", options.hidden, list_of(Text{"names"}),
+    "Nodes of the model to leave out, with their children. Default: none.");
   p("materials", options.materials, by_name(override_codec),
-    "Changes the model's materials by name, or all by `*`. A table changes only what it lists; a name replaces the material. Default: none.");
+    "Changes the model's materials by name, or all by `*`. A table changes only what it lists; a name replaces the "
+    "material. Default: none.");
 }
 
 void use_model(const ModelOptions& options, Field material_for_all, Reading& reading, Object& object) {
@@ -112,19 +125,22 @@ void use_model(const ModelOptions& options, Field material_for_all, Reading& rea
   const Path path = path_from(options.file);
   // A model's own errors name it. Only for a file that is not there does the scene matter more.
   std::error_code ignored;
-    const auto load = [&] { return reading.assets.model(path); };
+  const auto load = [&] { return reading.assets.model(path); };
   use.model = std::filesystem::exists(path, ignored) ? load() : options.file.blame(load);
   if (std::ranges::count(reading.models, use.model) == 0) reading.models.push_back(use.model);
   use.lights = options.lights;
   choose_clip(options.clip, reading, use);
   use.variant = (options.variant ? options.variant : reading.variant).text_or("");
-  if (options.variant && std::ranges::count(use.model->variants, use.variant) == 0) fail_unknown(options.variant, "variant", use.model->variants);
+  if (options.variant && std::ranges::count(use.model->variants, use.variant) == 0)
+    fail_unknown(options.variant, "variant", use.model->variants);
   for (const Field name : options.hidden) {
-    for (const size_t node : all_named(use.model->rest.nodes, name.text(), name, "node")) use.hidden_nodes.insert(int(node));
+    for (const size_t node : all_named(use.model->rest.nodes, name.text(), name, "node"))
+      use.hidden_nodes.insert(int(node));
   }
   for (size_t i = 0; material_for_all && i < use.model->rest.materials.size(); ++i) use.materials[i] = object.material;
   override_materials(options.materials, reading, use);
-  if (options.z_up.value_or(reading.z_up.value_or(use.model->z_up))) object.content_matrix = dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0);
+  if (options.z_up.value_or(reading.z_up.value_or(use.model->z_up)))
+    object.content_matrix = dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0);
 }
 
 void check_model_choices(const Reading& reading) {
@@ -137,7 +153,8 @@ void check_model_choices(const Reading& reading) {
     std::ranges::copy(model->variants, std::back_inserter(variants));
   }
   if (!has_clip) fail_unknown(reading.clip, "clip", clips);
-  if (reading.variant && std::ranges::count(variants, reading.variant.text()) == 0) fail_unknown(reading.variant, "variant", variants);
+  if (reading.variant && std::ranges::count(variants, reading.variant.text()) == 0)
+    fail_unknown(reading.variant, "variant", variants);
 }
 
 }  // namespace limn::scene_file

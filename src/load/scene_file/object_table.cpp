@@ -5,11 +5,14 @@ namespace limn::scene_file {
 namespace {
 
 constexpr Custom<dmat4> matrix_codec{
-    [](Catalogue& catalogue) { return Vector{16, {}}.type(catalogue); },
+    [](Catalogue& catalogue) {
+      return Vector{16, {}}.type(catalogue);
+    },
     [](Field field, Reading& reading, dmat4& matrix) {
       const Numbers numbers = changing_numbers(field, reading, [](Field leaf) { return Vector{16, {}}.plain(leaf); });
       if (numbers[3] != 0 || numbers[7] != 0 || numbers[11] != 0 || std::abs(numbers[15] - 1) > 1e-9) {
-        field.fail("the matrix goes column by column, with the translation in its 13th to 15th numbers, and no perspective");
+        field.fail(
+            "the matrix goes column by column, with the translation in its 13th to 15th numbers, and no perspective");
       }
       std::ranges::copy(numbers, &matrix[0][0]);
     }};
@@ -23,7 +26,8 @@ constexpr Custom<Numbers> weights_codec{
 
 constexpr Custom<uint8_t> mask_codec{[](Catalogue& catalogue) { return Text{"name"}.type(catalogue); },
                                      [](Field field, Reading& reading, uint8_t& bit) {
-                                       const size_t index = std::ranges::find(reading.masks, field.text()) - reading.masks.begin();
+                                       const size_t index =
+                                           std::ranges::find(reading.masks, field.text()) - reading.masks.begin();
                                        if (index >= 8) field.fail("a scene has at most 8 masks");
                                        if (index == reading.masks.size()) reading.masks.push_back(field.text());
                                        bit = 1 << index;
@@ -37,7 +41,8 @@ void trait_properties(Properties& p, Traits& traits) {
   p("castShadow", traits.casts_shadow, Flag(), "Children inherit this and the next five.");
   p("receiveShadow", traits.receives_shadow, Flag(), "Whether lights' shadows fall on it.");
   p("clipped", traits.clipped, Flag(), "Whether the scene's `clipPlanes` cut it.");
-  p("cutsMask", traits.cuts_mask, mask_codec, "The object is not seen. Its outline on screen becomes the stencil mask of this name.");
+  p("cutsMask", traits.cuts_mask, mask_codec,
+    "The object is not seen. Its outline on screen becomes the stencil mask of this name.");
   p("showsIn", traits.shows_in_mask, mask_codec, "The object shows only inside this mask.");
   p("hidesIn", traits.hides_in_mask, mask_codec, "The object shows only outside this mask.");
 }
@@ -63,7 +68,8 @@ void dress_particles(Object& object) {
     Material soft;
     soft.lighting = Lighting::Unlit;
     soft.alpha_mode = AlphaMode::Blend;
-    soft.maps[Map::Color].texture = texture_from_pixels(gradient_image({vec4(1), vec4(1, 1, 1, 0.35), vec4(1, 1, 1, 0)}, 0, true));
+    soft.maps[Map::Color].texture =
+        texture_from_pixels(gradient_image({vec4(1), vec4(1, 1, 1, 0.35), vec4(1, 1, 1, 0)}, 0, true));
     return std::make_shared<const Material>(soft);
   }();
   object.mesh = quad;
@@ -93,7 +99,8 @@ void fit_and_stand(Object& object, std::optional<double> size, bool stand) {
 void read_inner_objects(Properties& p, Object& object) {
   constexpr int deepest = 100;
   Reading& reading = p.reading();
-  const Inherited outer = std::exchange(reading.inherited, {object.traits, object.material, object.mesh, reading.inherited.depth + 1});
+  const Inherited outer =
+      std::exchange(reading.inherited, {object.traits, object.material, object.mesh, reading.inherited.depth + 1});
   if (outer.depth >= deepest) p.object().fail("objects are nested deeper than {}", deepest);
   if (p["include"]) include_objects(p["include"], reading, object);
   more_of(object_table).read(p["children"], reading, object.children);
@@ -115,38 +122,49 @@ void object_properties(Properties& p, Object& object) {
   bool stand = false;
   p("name", object.name, Text(), "For cameras to look at, and for annotations.");
   p("shape", shape, shape_codec, "Centred on the object's origin, unless you give its points.");
-  p("material", object.material, material_codec, "Default: the parent's, or a plain grey. On a model, it replaces all materials.");
+  p("material", object.material, material_codec,
+    "Default: the parent's, or a plain grey. On a model, it replaces all materials.");
   model_properties(p, model);
   transform_properties(p, object.matrix);
-  p("fit", fit, positive, "Scales the object, with its children, until its longest side is this, and centres it. Default: no.");
+  p("fit", fit, positive,
+    "Scales the object, with its children, until its longest side is this, and centres it. Default: no.");
   p("stand", stand, Flag(), "Moves it up or down until its lowest point is at its origin's height.");
   p("children", later, later_objects, "They move with this object. Default: none.");
   p("include", later, file_name, "A scene file whose objects and lights become children.");
-  p("lights", object.lights, list_of(light_table), "They move with this object, and are copied with it. Default: none.");
+  p("lights", object.lights, list_of(light_table),
+    "They move with this object, and are copied with it. Default: none.");
   p("instances", object.instances, instances_codec, "Draws the object, with its children, once for each of these.");
-  p("particles", object.instances, particles_codec, "Draws it once for each particle. With no shape, a particle is a soft dot 0.1 wide.");
-  p("details", later, later_objects, "Levels of detail: objects with `below`, one of which replaces the shape or model. Default: none.");
-  p("below", object.below, not_negative, "A level of detail shows where the full object would be fewer pixels than this across.");
+  p("particles", object.instances, particles_codec,
+    "Draws it once for each particle. With no shape, a particle is a soft dot 0.1 wide.");
+  p("details", later, later_objects,
+    "Levels of detail: objects with `below`, one of which replaces the shape or model. Default: none.");
+  p("below", object.below, not_negative,
+    "A level of detail shows where the full object would be fewer pixels than this across.");
   p("weights", object.weights, weights_codec, "One for each of a mesh's `morphs`. Default: zeros.");
   p("visible", object.visible, Flag(), "Hides the object and its children.");
   trait_properties(p, object.traits);
-  p("id", object.id, fixed_whole(0, UINT32_MAX), "For the `id` pass. With 0, it inherits its parent's, or at the top takes the lowest that is unused.");
-  p("ids", object.id_scope, Choice{"object|node|instance"}, "Gives each of a model's nodes, or each instance, the next id that is unused.");
+  p("id", object.id, fixed_whole(0, UINT32_MAX),
+    "For the `id` pass. With 0, it inherits its parent's, or at the top takes the lowest that is unused.");
+  p("ids", object.id_scope, Choice{"object|node|instance"},
+    "Gives each of a model's nodes, or each instance, the next id that is unused.");
   p("class", object.label, Text(), "The class in annotations. Default: the name.");
   if (!p.done()) return;
 
   Reading& reading = p.reading();
   p.at_most_one({"shape", "model"});
   p.at_most_one({"instances", "particles"});
-  if (++reading.objects > limits::instances / 8) p.object().fail("there are more than {} objects", limits::instances / 8);
+  if (++reading.objects > limits::instances / 8)
+    p.object().fail("there are more than {} objects", limits::instances / 8);
   reading.has_lights |= !object.lights.empty();
   object.mesh = shape.mesh;
   if (model.file) use_model(model, p["material"], reading, object);
   read_inner_objects(p, object);
   object.traits.faces_camera = shape.faces_camera;
   if (p["particles"] && !object.mesh && !object.use && object.children.empty()) dress_particles(object);
-  if (object.mesh && !object.material) object.material = object.mesh->colors.empty() ? default_material() : white_material();
-  if (object.weights.size() > (object.mesh ? object.mesh->targets.size() : 0)) p["weights"].fail("there are more weights than the shape has morphs");
+  if (object.mesh && !object.material)
+    object.material = object.mesh->colors.empty() ? default_material() : white_material();
+  if (object.weights.size() > (object.mesh ? object.mesh->targets.size() : 0))
+    p["weights"].fail("there are more weights than the shape has morphs");
   if (fit || stand) p.object().blame([&] { fit_and_stand(object, fit, stand); });
 }
 
@@ -154,12 +172,16 @@ void object_properties(Properties& p, Object& object) {
 
 constinit const Custom<dmat3> rotation_codec{
     [](Catalogue& catalogue) {
-      return changing({"3 or 4 numbers", R"({"type":"array","minItems":3,"maxItems":4,"items":{"type":"number"}})"}, catalogue);
+      return changing({"3 or 4 numbers", R"({"type":"array","minItems":3,"maxItems":4,"items":{"type":"number"}})"},
+                      catalogue);
     },
     [](Field field, Reading& reading, dmat3& rotation) {
-      const auto plain = [](Field leaf) { return Vector{leaf.is_list() && leaf.size() == 4 ? 4U : 3U, {}}.plain(leaf); };
+      const auto plain = [](Field leaf) {
+        return Vector{leaf.is_list() && leaf.size() == 4 ? 4U : 3U, {}}.plain(leaf);
+      };
       const Numbers n = changing_numbers(field, reading, plain, true);
-      rotation = n.size() == 3 ? rotation_from_euler({n[0], n[1], n[2]}) : rotation_from_quaternion({n[0], n[1], n[2], n[3]});
+      rotation =
+          n.size() == 3 ? rotation_from_euler({n[0], n[1], n[2]}) : rotation_from_quaternion({n[0], n[1], n[2], n[3]});
     }};
 
 void transform_properties(Properties& p, dmat4& matrix) {
@@ -167,12 +189,15 @@ void transform_properties(Properties& p, dmat4& matrix) {
   std::optional<dmat4> given;
   p("position", transform.position, vector3, "In the parent's space.");
   p("rotation", transform.rotation, rotation_codec,
-    "Degrees about X, Y and Z, as in three.js, or a quaternion [x, y, z, w]. Keys of 0 and 720 degrees give two turns. Default: none.");
+    "Degrees about X, Y and Z, as in three.js, or a quaternion [x, y, z, w]. Keys of 0 and 720 degrees give two turns. "
+    "Default: none.");
   p("scale", transform.scale, Vector{3, any_number, true}, "A negative one mirrors.");
-  p("matrix", given, matrix_codec, "Column by column, as in glTF. It may shear, and applies before the three above. Default: none.");
+  p("matrix", given, matrix_codec,
+    "Column by column, as in glTF. It may shear, and applies before the three above. Default: none.");
   matrix = given ? transform.matrix() * *given : transform.matrix();
 }
 
-constinit const Table<Object> object_table{"object", "Something in the scene: a shape, a model or a group.", object_properties};
+constinit const Table<Object> object_table{"object", "Something in the scene: a shape, a model or a group.",
+                                           object_properties};
 
 }  // namespace limn::scene_file

@@ -6,7 +6,8 @@
 
 namespace limn::scene_file {
 
-Type Catalogue::add(const std::string& name, const std::string& description, const std::function<void(Properties&)>& table) {
+Type Catalogue::add(const std::string& name, const std::string& description,
+                    const std::function<void(Properties&)>& table) {
   if (std::ranges::count(listings, name, &Listing::name) == 0) {
     Properties properties(listings.emplace_back(Listing{name, description, {}}), *this);
     table(properties);

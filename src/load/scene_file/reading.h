@@ -68,7 +68,8 @@ struct Reading {
   auto remembered(Field field, uint64_t salt, const Build& build) -> decltype(build()) {
     using Value = typename decltype(build())::element_type;
     if (const auto known = memory.by_field.find(field.json()); known != memory.by_field.end()) {
-      return known->second.value && known->second.salt == salt ? std::static_pointer_cast<Value>(known->second.value) : build();
+      return known->second.value && known->second.salt == salt ? std::static_pointer_cast<Value>(known->second.value)
+                                                               : build();
     }
     const uint64_t key = Hash().add(salt).add_text(field.dump()).add_text(field.document().file().native()).value();
     if (!memory.by_text.contains(key)) {

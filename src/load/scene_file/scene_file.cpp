@@ -7,7 +7,8 @@ namespace limn {
 SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets) {
   const bool is_scene = extension_of(input) == ".json";
   const Path file = is_scene ? input : stage;
-  const auto document = std::make_shared<Document>(file.empty() ? "{}" : std::string(as_text(assets.bytes(file))), file);
+  const auto document =
+      std::make_shared<Document>(file.empty() ? "{}" : std::string(as_text(assets.bytes(file))), file);
   if (!document->root().is_object()) document->root().expected("an object");
   if (!is_scene) {
     (void)document->root()["objects"].size();

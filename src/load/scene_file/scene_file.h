@@ -9,7 +9,7 @@ namespace limn {
 struct Override {
   std::string pointer;
   std::string json;
-  std::string origin;  // what messages call it
+  std::string origin;   // what messages call it
   bool yields = false;  // to a value that the scene has, unless that is false
 };
 

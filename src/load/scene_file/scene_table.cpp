@@ -8,79 +8,104 @@ namespace {
 constexpr Number frame_count = fixed_whole(1, limits::frames);
 constexpr Number fixed_number{.fixed = true};
 
-constexpr Table<OutputSettings> output_table{"output", "The picture.", [](Properties& p, OutputSettings& output) {
-  p("size", output.size, Vector{2, fixed_whole(1, limits::image_side), true}, "Width and height in pixels.");
-  p("quality", output.quality, Choice{"draft|standard|high"},
-    "`draft` takes one sample a pixel and `standard` four. `high` accumulates samples, with the environment's shadows and bounced light.");
-  p("samples", output.samples, fixed_whole(1, 4096), "How many `high` accumulates. Default: 16, or 64 with an aperture or a shutter.");
-  p("tonemap", output.tonemap, Choice{"neutral|agx|aces|none"}, "How bright light is brought into range. `neutral` is Khronos PBR Neutral.");
-  p("exposure", output.exposure, Number{-64, 64}, "In stops. It leaves backgrounds and unlit materials alone.");
-  p("crop", output.crop, Vector{4, fixed_whole(0, limits::image_side)}, "Renders only this x, y, width and height of the picture. Default: all.");
-  p("dither", output.dither_levels, fixed_whole(0, 256), "Ordered dithering to this many levels a channel. 256 only hides banding, and 0 is off.");
-  p("bits", output.bits, fixed_whole(8, 16), "8 or 16, for each channel of a colour PNG.");
-  p("compression", output.compression, fixed_whole(1, 9), "For PNG and EXR: 1 is fastest and 9 smallest.");
-  p("lossyQuality", output.lossy_quality, fixed_whole(1, 100), "For JPEG, WebP and video. At 100, WebP is lossless.");
-  if (!p.done()) return;
-  if (output.bits % 8 != 0) p["bits"].expected("8 or 16");
-  if (output.dither_levels == 1) p["dither"].expected("0, or at least 2 levels");
-}};
+constexpr Table<OutputSettings> output_table{
+    "output", "The picture.", [](Properties& p, OutputSettings& output) {
+      p("size", output.size, Vector{2, fixed_whole(1, limits::image_side), true}, "Width and height in pixels.");
+      p("quality", output.quality, Choice{"draft|standard|high"},
+        "`draft` takes one sample a pixel and `standard` four. `high` accumulates samples, with the environment's "
+        "shadows and bounced light.");
+      p("samples", output.samples, fixed_whole(1, 4096),
+        "How many `high` accumulates. Default: 16, or 64 with an aperture or a shutter.");
+      p("tonemap", output.tonemap, Choice{"neutral|agx|aces|none"},
+        "How bright light is brought into range. `neutral` is Khronos PBR Neutral.");
+      p("exposure", output.exposure, Number{-64, 64}, "In stops. It leaves backgrounds and unlit materials alone.");
+      p("crop", output.crop, Vector{4, fixed_whole(0, limits::image_side)},
+        "Renders only this x, y, width and height of the picture. Default: all.");
+      p("dither", output.dither_levels, fixed_whole(0, 256),
+        "Ordered dithering to this many levels a channel. 256 only hides banding, and 0 is off.");
+      p("bits", output.bits, fixed_whole(8, 16), "8 or 16, for each channel of a colour PNG.");
+      p("compression", output.compression, fixed_whole(1, 9), "For PNG and EXR: 1 is fastest and 9 smallest.");
+      p("lossyQuality", output.lossy_quality, fixed_whole(1, 100),
+        "For JPEG, WebP and video. At 100, WebP is lossless.");
+      if (!p.done()) return;
+      if (output.bits % 8 != 0) p["bits"].expected("8 or 16");
+      if (output.dither_levels == 1) p["dither"].expected("0, or at least 2 levels");
+    }};
 
-constexpr Table<Ground> ground_table{"ground", "An unseen floor that shows a soft contact shadow, in alpha too.", [](Properties& p, Ground& ground) {
-  p("height", ground.height, any_number, "Default: the lowest point of the whole sequence.");
-  p("opacity", ground.opacity, share, "Of the darkest shadow.");
-}};
+constexpr Table<Ground> ground_table{
+    "ground", "An unseen floor that shows a soft contact shadow, in alpha too.", [](Properties& p, Ground& ground) {
+      p("height", ground.height, any_number, "Default: the lowest point of the whole sequence.");
+      p("opacity", ground.opacity, share, "Of the darkest shadow.");
+    }};
 
-constexpr Table<Fog> fog_table{"fog", "Fades surfaces with their distance from the camera.", [](Properties& p, Fog& fog) {
-  p("type", fog.type, Choice{"linear|exponential"}, "`linear` uses `near` and `far`, and `exponential` `density`.");
-  p("color", fog.color, Color(), "It comes out as written, so that it can match the background.");
-  p("near", fog.near, not_negative, "Where it starts.");
-  p("far", fog.far, not_negative, "Where it hides everything.");
-  p("density", fog.density, not_negative, "A surface keeps exp(-density × distance) of its colour.");
-  if (p["density"] && !p["type"]) fog.type = FogType::Exponential;
-  if (p.done() && fog.type == FogType::Linear && fog.far <= fog.near) p.object().fail(R"("far" must lie beyond "near")");
-}};
+constexpr Table<Fog> fog_table{
+    "fog", "Fades surfaces with their distance from the camera.", [](Properties& p, Fog& fog) {
+      p("type", fog.type, Choice{"linear|exponential"}, "`linear` uses `near` and `far`, and `exponential` `density`.");
+      p("color", fog.color, Color(), "It comes out as written, so that it can match the background.");
+      p("near", fog.near, not_negative, "Where it starts.");
+      p("far", fog.far, not_negative, "Where it hides everything.");
+      p("density", fog.density, not_negative, "A surface keeps exp(-density × distance) of its colour.");
+      if (p["density"] && !p["type"]) fog.type = FogType::Exponential;
+      if (p.done() && fog.type == FogType::Linear && fog.far <= fog.near)
+        p.object().fail(R"("far" must lie beyond "near")");
+    }};
 
 constexpr Table<AmbientOcclusion> occlusion_table{
-    "ambientOcclusion", "Darkens ambient and environment light in corners, from the depth buffer. `high` quality has the real thing instead.",
+    "ambientOcclusion",
+    "Darkens ambient and environment light in corners, from the depth buffer. `high` quality has the real thing "
+    "instead.",
     [](Properties& p, AmbientOcclusion& occlusion) {
-      p("radius", occlusion.radius, positive, "How far it looks, in scene units. Default: a twelfth of the picture's height at the camera's target.");
+      p("radius", occlusion.radius, positive,
+        "How far it looks, in scene units. Default: a twelfth of the picture's height at the camera's target.");
       p("strength", occlusion.strength, Number{0, 8}, "Above 1 exaggerates.");
     }};
 
-constexpr Table<Bloom> bloom_table{"bloom", "A glow around what is bright.", [](Properties& p, Bloom& bloom) {
-  p("threshold", bloom.threshold, not_negative, "Only light above this glows. White is 1.");
-  p("strength", bloom.strength, not_negative, "The share of that light that is spread.");
-  p("radius", bloom.radius, Number{0.001, 1}, "How far, as a share of the picture's height.");
-}};
+constexpr Table<Bloom> bloom_table{
+    "bloom", "A glow around what is bright.", [](Properties& p, Bloom& bloom) {
+      p("threshold", bloom.threshold, not_negative, "Only light above this glows. White is 1.");
+      p("strength", bloom.strength, not_negative, "The share of that light that is spread.");
+      p("radius", bloom.radius, Number{0.001, 1}, "How far, as a share of the picture's height.");
+    }};
 
-constexpr Table<ClipPlane> clip_plane_table{"clipPlane", "Cuts away geometry, and its shadow.", [](Properties& p, ClipPlane& plane) {
-  p("normal", plane.normal, vector3, "Points to the side that stays.");
-  p("point", plane.point, vector3, "A point on the plane.");
-  if (plane.normal == dvec3(0)) p["normal"].expected("a direction");
-}};
+constexpr Table<ClipPlane> clip_plane_table{"clipPlane", "Cuts away geometry, and its shadow.",
+                                            [](Properties& p, ClipPlane& plane) {
+                                              p("normal", plane.normal, vector3, "Points to the side that stays.");
+                                              p("point", plane.point, vector3, "A point on the plane.");
+                                              if (plane.normal == dvec3(0)) p["normal"].expected("a direction");
+                                            }};
 
 struct Animation {
   Timing timing;
   Field clip;
 };
 
-constexpr Table<Animation> animation_table{"animation", "Frame i shows the time `start` + i / `fps`.", [](Properties& p, Animation& animation) {
-  Timing& timing = animation.timing;
-  p("frames", timing.frames, frame_count, "Default: from `duration`.");
-  p("duration", timing.duration, Number{0, limits::magnitude, false, true}, "Seconds, without the last moment, so that a loop repeats no frame. Default: to the last key or the end of the longest clip.");
-  p("fps", timing.fps, Number{0.001, 100'000, false, true}, "Frames a second.");
-  p("start", timing.start, fixed_number, "The time of frame 0.");
-  p("clip", animation.clip, clip_codec, "For every model that has it and is given none of its own; `true` is each one's first. Default: the default pose.");
-}};
+constexpr Table<Animation> animation_table{
+    "animation", "Frame i shows the time `start` + i / `fps`.", [](Properties& p, Animation& animation) {
+      Timing& timing = animation.timing;
+      p("frames", timing.frames, frame_count, "Default: from `duration`.");
+      p("duration", timing.duration, Number{0, limits::magnitude, false, true},
+        "Seconds, without the last moment, so that a loop repeats no frame. Default: to the last key or the end of the "
+        "longest clip.");
+      p("fps", timing.fps, Number{0.001, 100'000, false, true}, "Frames a second.");
+      p("start", timing.start, fixed_number, "The time of frame 0.");
+      p("clip", animation.clip, clip_codec,
+        "For every model that has it and is given none of its own; `true` is each one's first. Default: the default "
+        "pose.");
+    }};
 
-constexpr Table<Turntable> turntable_table{"turntable", "One full turn. Its number of frames alone may stand for this whole table.", [](Properties& p, Turntable& turntable) {
-  p("frames", turntable.frames, fixed_whole(0, limits::frames), "Frame i is turned by 360 i / `frames` degrees, so the loop repeats none. 0 is no turntable.");
-  p("mode", turntable.mode, Choice{"orbit|spin"}, "Moves the camera, or turns the subject under fixed lights.");
-  p("subject", turntable.subject, Text{"name"}, "The top-level object that spins. Default: all.");
-}};
+constexpr Table<Turntable> turntable_table{
+    "turntable", "One full turn. Its number of frames alone may stand for this whole table.",
+    [](Properties& p, Turntable& turntable) {
+      p("frames", turntable.frames, fixed_whole(0, limits::frames),
+        "Frame i is turned by 360 i / `frames` degrees, so the loop repeats none. 0 is no turntable.");
+      p("mode", turntable.mode, Choice{"orbit|spin"}, "Moves the camera, or turns the subject under fixed lights.");
+      p("subject", turntable.subject, Text{"name"}, "The top-level object that spins. Default: all.");
+    }};
 
 constexpr Custom<Turntable> turntable_codec{
-    [](Catalogue& catalogue) { return any_of({frame_count.type(catalogue), turntable_table.type(catalogue)}); },
+    [](Catalogue& catalogue) {
+      return any_of({frame_count.type(catalogue), turntable_table.type(catalogue)});
+    },
     [](Field field, Reading& reading, Turntable& turntable) {
       if (field.is_object()) return turntable_table.read(field, reading, turntable);
       frame_count.read(field, reading, turntable.frames);
@@ -93,13 +118,17 @@ struct Draft {
   Field camera_file;
 };
 
-constexpr Custom<Draft> camera_codec{[](Catalogue& catalogue) { return any_of({camera_table.type(catalogue), Text{"name"}.type(catalogue)}); },
+constexpr Custom<Draft> camera_codec{[](Catalogue& catalogue) {
+                                       return any_of({camera_table.type(catalogue), Text{"name"}.type(catalogue)});
+                                     },
                                      [](Field field, Reading& reading, Draft& draft) {
                                        draft.camera_name = field.is_text() ? field.text() : "";
                                        if (!field.is_text()) camera_table.read(field, reading, draft.scene.camera);
                                      }};
 
-constexpr Custom<bool> include_codec{[](Catalogue& catalogue) { return any_of({file_name.type(catalogue), list_of(file_name).type(catalogue)}); },
+constexpr Custom<bool> include_codec{[](Catalogue& catalogue) {
+                                       return any_of({file_name.type(catalogue), list_of(file_name).type(catalogue)});
+                                     },
                                      [](Field, Reading&, bool&) {}};
 
 constexpr Custom<MaterialRef> definition_codec{[](Catalogue& catalogue) { return material_table.type(catalogue); },
@@ -110,49 +139,62 @@ constexpr Custom<MaterialRef> definition_codec{[](Catalogue& catalogue) { return
 
 constexpr Choice up_axis{"y|z"};
 
-constexpr Table<Draft> scene_table{"scene", "The top level of a scene file. Every key is optional.", [](Properties& p, Draft& draft) {
-  Scene& scene = draft.scene;
-  // `read_settings` and `open_scope` have read the ones that are only checked here.
-  std::string unused;
-  int version = 1;
-  bool includes = false;
-  uint64_t seed = 0;
-  std::optional<bool> z_up;
-  std::map<std::string, MaterialRef> materials;
-  p("$schema", unused, Text(), "For editors. `limn schema` prints the schema.");
-  p("version", version, fixed_whole(1, 1), "Of the format.");
-  p("include", includes, include_codec, "Scene files that are read first. Their lists are joined with this file's, and their settings yield to it.");
-  p("output", scene.output, output_table, "Size, quality and tone mapping.");
-  p("background", scene.background, background_codec, "A colour comes out exactly as written. Default: transparent.");
-  p("environment", scene.environment, environment_codec, "Default: the built-in studio if the scene names no lights either, and otherwise none.");
-  p("lights", scene.lights, more_of(light_table), "A model's own lights shine besides. Default: none.");
-  p("camera", draft, camera_codec, "A camera, or the name of one in `cameras` or in a model. Default: one that fits the scene.");
-  p("cameras", scene.cameras, by_name(camera_table), "Cameras to choose by name. Default: none.");
-  p("views", scene.viewpoints, views_codec,
-    "Renders each: `front`, `back`, `left`, `right`, `top`, `bottom`, `iso`, `six`, `ring:N`, `sphere:N`, an azimuth and elevation, or a camera's name. Default: the camera.");
-  p("cameraFile", draft.camera_file, file_name, "A nerfstudio transforms.json or a COLMAP text folder. Each of its views is one frame.");
-  p("materials", materials, by_name(definition_codec), "Materials to use by name. Default: none.");
-  p("objects", scene.objects, more_of(object_table), "What there is to see. Default: nothing.");
-  p("animation", draft.animation, animation_table, "Makes a sequence. Default: one frame, or the whole of any clip that an object plays.");
-  p("turntable", scene.turntable, turntable_codec, "Makes a sequence of one turn. It plays no clip by itself. Default: none.");
-  p("ground", scene.ground, Switch<Ground>{ground_table}, "A contact shadow. Default: false.");
-  p("fog", scene.fog, Switch<Fog>{fog_table}, "Default: false.");
-  p("ambientOcclusion", scene.ambient_occlusion, Switch<AmbientOcclusion>{occlusion_table}, "Default: false.");
-  p("bloom", scene.bloom, Switch<Bloom>{bloom_table}, "Default: false.");
-  p("clipPlanes", scene.clip_planes, more_of(clip_plane_table), "At most 8. Default: none.");
-  p("passes", scene.passes, more_of(shader_codec), "Full-screen shaders that define `pixel`, run in order on the tone-mapped picture. Default: none.");
-  p("variant", unused, Text{"name"}, "The material variant for every model that has it. Default: none.");
-  p("up", z_up, up_axis, "Which axis of the models points up. Default: z for 3MF and for an FBX that says so, and otherwise y.");
-  p("seed", seed, fixed_whole(0, 9e15), "For random ranges and spheres of views.");
-  if (!p.done()) return;
-  if (scene.clip_planes.size() > 8) p["clipPlanes"].fail("there are more than 8 planes");
-  for (size_t i = 0, count = p["passes"].size(); i < count; ++i) check_pixel_shader(p["passes"].item(i), scene.passes[scene.passes.size() - count + i]);
-}};
+constexpr Table<Draft> scene_table{
+    "scene", "The top level of a scene file. Every key is optional.", [](Properties& p, Draft& draft) {
+      Scene& scene = draft.scene;
+      // `read_settings` and `open_scope` have read the ones that are only checked here.
+      std::string unused;
+      int version = 1;
+      bool includes = false;
+      uint64_t seed = 0;
+      std::optional<bool> z_up;
+      std::map<std::string, MaterialRef> materials;
+      p("$schema", unused, Text(), "For editors. `limn schema` prints the schema.");
+      p("version", version, fixed_whole(1, 1), "Of the format.");
+      p("include", includes, include_codec,
+        "Scene files that are read first. Their lists are joined with this file's, and their settings yield to it.");
+      p("output", scene.output, output_table, "Size, quality and tone mapping.");
+      p("background", scene.background, background_codec,
+        "A colour comes out exactly as written. Default: transparent.");
+      p("environment", scene.environment, environment_codec,
+        "Default: the built-in studio if the scene names no lights either, and otherwise none.");
+      p("lights", scene.lights, more_of(light_table), "A model's own lights shine besides. Default: none.");
+      p("camera", draft, camera_codec,
+        "A camera, or the name of one in `cameras` or in a model. Default: one that fits the scene.");
+      p("cameras", scene.cameras, by_name(camera_table), "Cameras to choose by name. Default: none.");
+      p("views", scene.viewpoints, views_codec,
+        "Renders each: `front`, `back`, `left`, `right`, `top`, `bottom`, `iso`, `six`, `ring:N`, `sphere:N`, an "
+        "azimuth and elevation, or a camera's name. Default: the camera.");
+      p("cameraFile", draft.camera_file, file_name,
+        "A nerfstudio transforms.json or a COLMAP text folder. Each of its views is one frame.");
+      p("materials", materials, by_name(definition_codec), "Materials to use by name. Default: none.");
+      p("objects", scene.objects, more_of(object_table), "What there is to see. Default: nothing.");
+      p("animation", draft.animation, animation_table,
+        "Makes a sequence. Default: one frame, or the whole of any clip that an object plays.");
+      p("turntable", scene.turntable, turntable_codec,
+        "Makes a sequence of one turn. It plays no clip by itself. Default: none.");
+      p("ground", scene.ground, Switch<Ground>{ground_table}, "A contact shadow. Default: false.");
+      p("fog", scene.fog, Switch<Fog>{fog_table}, "Default: false.");
+      p("ambientOcclusion", scene.ambient_occlusion, Switch<AmbientOcclusion>{occlusion_table}, "Default: false.");
+      p("bloom", scene.bloom, Switch<Bloom>{bloom_table}, "Default: false.");
+      p("clipPlanes", scene.clip_planes, more_of(clip_plane_table), "At most 8. Default: none.");
+      p("passes", scene.passes, more_of(shader_codec),
+        "Full-screen shaders that define `pixel`, run in order on the tone-mapped picture. Default: none.");
+      p("variant", unused, Text{"name"}, "The material variant for every model that has it. Default: none.");
+      p("up", z_up, up_axis,
+        "Which axis of the models points up. Default: z for 3MF and for an FBX that says so, and otherwise y.");
+      p("seed", seed, fixed_whole(0, 9e15), "For random ranges and spheres of views.");
+      if (!p.done()) return;
+      if (scene.clip_planes.size() > 8) p["clipPlanes"].fail("there are more than 8 planes");
+      for (size_t i = 0, count = p["passes"].size(); i < count; ++i)
+        check_pixel_shader(p["passes"].item(i), scene.passes[scene.passes.size() - count + i]);
+    }};
 
 /// Reads what all other values may depend on.
 void read_settings(const std::vector<Field>& roots, Reading& reading, Animation& animation) {
   for (const Field root : roots) {
-    if (root["version"].is_number() && root["version"].number() > 1) root["version"].fail("this file is for a newer limn, which reads version {}", root["version"].dump());
+    if (root["version"].is_number() && root["version"].number() > 1)
+      root["version"].fail("this file is for a newer limn, which reads version {}", root["version"].dump());
     if (root["asset"]) root.fail("this is a glTF model; give it the extension .gltf");
     if (root["animation"]) animation_table.read(root["animation"], reading, animation);
     if (root["seed"]) reading.seed = uint64_t(seed_number.plain(root["seed"]));
@@ -192,7 +234,8 @@ void complete_lighting(Scene& scene, bool names_any) {
 
 void complete_views(Draft& draft, Reading& reading, bool has_size) {
   Scene& scene = draft.scene;
-  if (scene.viewpoints.empty()) scene.viewpoints.push_back({draft.camera_name.empty() ? "camera" : draft.camera_name, "", {}});
+  if (scene.viewpoints.empty())
+    scene.viewpoints.push_back({draft.camera_name.empty() ? "camera" : draft.camera_name, "", {}});
   for (Viewpoint& viewpoint : scene.viewpoints) {
     if (scene.cameras.contains(viewpoint.name)) viewpoint = {viewpoint.name, viewpoint.name, {}, viewpoint.group};
     if (viewpoint.camera.empty()) viewpoint.camera = draft.camera_name;
@@ -218,7 +261,9 @@ void include_objects(Field name, Reading& reading, Object& object) {
 
 Scene read_scene(Field root, Reading& reading) {
   const std::vector<Field> roots = open_scope(root, reading);
-  const auto given = [&](std::string_view path) { return std::ranges::any_of(roots, [&](Field each) { return bool(each.path(path)); }); };
+  const auto given = [&](std::string_view path) {
+    return std::ranges::any_of(roots, [&](Field each) { return bool(each.path(path)); });
+  };
   Draft draft;
   read_settings(roots, reading, draft.animation);
   for (const Field each : roots) scene_table.read(each, reading, draft);
@@ -229,10 +274,12 @@ Scene read_scene(Field root, Reading& reading) {
   complete_lighting(scene, given("environment") || given("lights") || reading.has_lights);
   complete_views(draft, reading, given("output/size"));
   const auto& crop = scene.output.crop;
-  if (crop && (crop->z == 0 || crop->w == 0 || crop->x + crop->z > scene.output.size.x || crop->y + crop->w > scene.output.size.y)) {
+  if (crop && (crop->z == 0 || crop->w == 0 || crop->x + crop->z > scene.output.size.x ||
+               crop->y + crop->w > scene.output.size.y)) {
     root.fail("/output/crop is empty or leaves the picture of {}x{}", scene.output.size.x, scene.output.size.y);
   }
-  if (const std::string& subject = scene.turntable.subject; !subject.empty() && std::ranges::count(scene.objects, subject, &Object::name) == 0) {
+  if (const std::string& subject = scene.turntable.subject;
+      !subject.empty() && std::ranges::count(scene.objects, subject, &Object::name) == 0) {
     root.fail("/turntable/subject: no top-level object is named \"{}\"", subject);
   }
   scene.timing = draft.animation.timing;

@@ -40,10 +40,12 @@ std::string scene_schema() {
 std::string scene_reference() {
   std::string text;
   for (const scene_file::Listing& table : all_tables()) {
-    text += fmt::format("\n### {}\n\n{}\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n", table.name, table.description);
+    text += fmt::format("\n### {}\n\n{}\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n", table.name,
+                        table.description);
     for (const scene_file::Row& row : table.rows) {
       const std::string fallback = row.fallback.empty() ? "" : fmt::format("`{}`", row.fallback);
-      text += fmt::format("| `{}` | {} | {} | {} |\n", row.name, row.type.words, row.required ? "required" : fallback, row.description);
+      text += fmt::format("| `{}` | {} | {} | {} |\n", row.name, row.type.words, row.required ? "required" : fallback,
+                          row.description);
     }
   }
   return text;

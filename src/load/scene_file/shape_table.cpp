@@ -73,7 +73,8 @@ void cylinder(Properties& p, Shape& shape) {
   bool caps = true;
   p("caps", caps, Flag(), "Closes the ends.");
   const int segments = sides_property(p);
-  build(p, shape, caps, [&] { return cylinder_mesh(radius, top.value_or(Pointed ? 0 : radius), height, caps, segments); });
+  build(p, shape, caps,
+        [&] { return cylinder_mesh(radius, top.value_or(Pointed ? 0 : radius), height, caps, segments); });
 }
 
 void capsule(Properties& p, Shape& shape) {
@@ -126,7 +127,10 @@ void tube(Properties& p, Shape& shape) {
 }
 
 constexpr Custom<dvec4> weighted_point{
-    [](Catalogue& catalogue) -> Type { return {"[x, y, z] or [x, y, z, weight]", any_of({vector3.type(catalogue), Vector{4, {}}.type(catalogue)}).schema}; },
+    [](Catalogue& catalogue) -> Type {
+      return {"[x, y, z] or [x, y, z, weight]",
+              any_of({vector3.type(catalogue), Vector{4, {}}.type(catalogue)}).schema};
+    },
     [](Field field, Reading& reading, dvec4& point) {
       const Numbers numbers = changing_numbers(field, reading, [](Field leaf) {
         Numbers given = Vector{leaf.is_list() && leaf.size() == 4 ? 4U : 3U, {}}.plain(leaf);
@@ -142,11 +146,14 @@ void patch(Properties& p, Shape& shape) {
   constexpr int highest_degree = 31;
   Patch surface;
   ivec2 segments(32);
-  p("points", surface.rows, list_of(list_of(weighted_point, 2), 2), "Rows of control points. Seen from the front, u runs right along a row, and v down.");
+  p("points", surface.rows, list_of(list_of(weighted_point, 2), 2),
+    "Rows of control points. Seen from the front, u runs right along a row, and v down.");
   p.required();
   if (Nurbs) {
-    p("degree", surface.degree, Vector{2, whole(1, highest_degree), true}, "In u and v; at most one less than the points.");
-    p("knotsU", surface.knots_u, list_of(any_number), "As many as a row's points plus the degree plus 1. Default: even, and clamped to the ends.");
+    p("degree", surface.degree, Vector{2, whole(1, highest_degree), true},
+      "In u and v; at most one less than the points.");
+    p("knotsU", surface.knots_u, list_of(any_number),
+      "As many as a row's points plus the degree plus 1. Default: even, and clamped to the ends.");
     p("knotsV", surface.knots_v, list_of(any_number), "Likewise, for the rows.");
   } else {
     surface.degree = ivec2(highest_degree);
@@ -158,7 +165,8 @@ void patch(Properties& p, Shape& shape) {
 void polygon(Properties& p, Shape& shape) {
   Contour outline;
   std::vector<Contour> contours;
-  p("points", outline, list_of(vector2, 3), "The outline in X and Y, in either direction. It is not moved to the origin.");
+  p("points", outline, list_of(vector2, 3),
+    "The outline in X and Y, in either direction. It is not moved to the origin.");
   p.required();
   p("holes", contours, list_of(list_of(vector2, 3)), "Outlines that are cut out. Default: none.");
   const double depth = length_property(p, "depth", 0, "Extrudes it along Z, half to each side.");
@@ -180,7 +188,9 @@ void text(Properties& p, Shape& shape) {
   p("lineHeight", layout.line_height, any_number, "From one baseline to the next, in ems.");
   p("segments", layout.curve_steps, whole(1, 64), "Steps along each curve of a glyph.");
   layout.align = align / 2.0;
-  build(p, shape, layout.depth > 0, [&] { return text_mesh(Font(p.reading().assets.bytes(font ? path_from(font) : default_font())), words, layout); });
+  build(p, shape, layout.depth > 0, [&] {
+    return text_mesh(Font(p.reading().assets.bytes(font ? path_from(font) : default_font())), words, layout);
+  });
 }
 
 void terrain(Properties& p, Shape& shape) {

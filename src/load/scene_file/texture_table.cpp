@@ -35,16 +35,19 @@ void use_pattern(Properties& p, TextureUse& use, Hash key, const Ramp& colors, s
   sampling_properties(p, use);
   if (!p.done()) return;
   key.add_text(p["type"].text()).add_bytes(colors.data(), colors.size() * sizeof(vec4));
-  use.texture = p.reading().shared(key, [&] { return std::make_shared<const Lazy<ByteImage>>(Lazy<ByteImage>{std::move(paint), 1 << 22}); });
+  use.texture = p.reading().shared(key, [&] {
+    return std::make_shared<const Lazy<ByteImage>>(Lazy<ByteImage>{std::move(paint), 1 << 22});
+  });
 }
 
-constexpr Table<TextureUse> image_table{"image", "A texture from a file: PNG, JPEG, WebP, TGA, BMP or GIF.", [](Properties& p, TextureUse& use) {
-  Field file;
-  p("file", file, file_name, "The image. Its name alone may stand for this whole table.");
-  p.required();
-  sampling_properties(p, use);
-  if (p.done()) use.texture = load_texture(file, p.reading());
-}};
+constexpr Table<TextureUse> image_table{
+    "image", "A texture from a file: PNG, JPEG, WebP, TGA, BMP or GIF.", [](Properties& p, TextureUse& use) {
+      Field file;
+      p("file", file, file_name, "The image. Its name alone may stand for this whole table.");
+      p.required();
+      sampling_properties(p, use);
+      if (p.done()) use.texture = load_texture(file, p.reading());
+    }};
 
 const Tagged<TextureUse> patterns{{
     {"checker", "A texture of squares.",
@@ -62,7 +65,8 @@ const Tagged<TextureUse> patterns{{
        p("angle", angle, any_number, "Degrees: 0 runs from top to bottom, and 90 from left to right.");
        p("radial", radial, Flag(), "Runs from the centre outwards.");
        use.sampling.wrap_u = Wrap::Clamp;
-       use_pattern(p, use, Hash().add(angle).add(radial), colors, [=] { return gradient_image(colors, angle, radial); });
+       use_pattern(p, use, Hash().add(angle).add(radial), colors,
+                   [=] { return gradient_image(colors, angle, radial); });
      }},
     {"noise", "A texture of fractal noise that tiles.",
      [](Properties& p, TextureUse& use) {
@@ -93,8 +97,10 @@ constexpr Custom<std::vector<float>> uniform_codec{
 /// These names are written into GLSL.
 void check_identifiers(Field members) {
   for (const auto& [name, value] : members.members()) {
-    const bool plain = std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-    if (!plain || name.empty() || std::isalpha(name[0]) == 0 || name.starts_with("gl_") || name.starts_with("u_") || name.size() > 64) {
+    const bool plain =
+        std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+    if (!plain || name.empty() || std::isalpha(name[0]) == 0 || name.starts_with("gl_") || name.starts_with("u_") ||
+        name.size() > 64) {
       value.fail("the name must be a letter followed by letters, digits and underscores, and not start with gl_ or u_");
     }
   }
@@ -107,25 +113,31 @@ void read_shader_file(Field file, Reading& reading, CustomShader& shader) {
 }
 
 constexpr Custom<std::string> lines_codec{
-    [](Catalogue& catalogue) { return any_of({Text().type(catalogue), list_of(Text()).type(catalogue)}); },
+    [](Catalogue& catalogue) {
+      return any_of({Text().type(catalogue), list_of(Text()).type(catalogue)});
+    },
     [](Field field, Reading&, std::string& text) {
       for (const Field line : field.is_list() ? field.items() : std::vector{field}) text += line.text() + "\n";
     }};
 
-constexpr Table<CustomShader> shader_table{"shader", "Your own GLSL; see [Custom shaders](shaders.md).", [](Properties& p, CustomShader& shader) {
-  Field file;
-  p("file", file, file_name, "The source. Its name alone may stand for this whole table.");
-  p("source", shader.source, lines_codec, "The source itself, as one string or a list of lines.");
-  p("uniforms", shader.uniforms, by_name(uniform_codec), "Each is declared for you as a `float`, `vec2`, `vec3` or `vec4`. A colour is a linear `vec3`.");
-  p("textures", shader.textures, by_name(texture_codec), "Each becomes a function, `vec4 name(vec2 uv)`, that returns linear colour.");
-  if (!p.done()) return;
-  p.at_most_one({"file", "source"});
-  check_identifiers(p["uniforms"]);
-  check_identifiers(p["textures"]);
-  if (file) return read_shader_file(file, p.reading(), shader);
-  const Field source = p.object().required("source");
-  shader.file = *p.reading().remembered(source, uint64_t(source.json()), [&] { return std::make_shared<const std::string>(source.place()); });
-}};
+constexpr Table<CustomShader> shader_table{
+    "shader", "Your own GLSL; see [Custom shaders](shaders.md).", [](Properties& p, CustomShader& shader) {
+      Field file;
+      p("file", file, file_name, "The source. Its name alone may stand for this whole table.");
+      p("source", shader.source, lines_codec, "The source itself, as one string or a list of lines.");
+      p("uniforms", shader.uniforms, by_name(uniform_codec),
+        "Each is declared for you as a `float`, `vec2`, `vec3` or `vec4`. A colour is a linear `vec3`.");
+      p("textures", shader.textures, by_name(texture_codec),
+        "Each becomes a function, `vec4 name(vec2 uv)`, that returns linear colour.");
+      if (!p.done()) return;
+      p.at_most_one({"file", "source"});
+      check_identifiers(p["uniforms"]);
+      check_identifiers(p["textures"]);
+      if (file) return read_shader_file(file, p.reading(), shader);
+      const Field source = p.object().required("source");
+      shader.file = *p.reading().remembered(source, uint64_t(source.json()),
+                                            [&] { return std::make_shared<const std::string>(source.place()); });
+    }};
 
 }  // namespace
 
@@ -138,7 +150,8 @@ void noise_properties(Properties& p, Noise& noise) {
 
 constinit const Custom<TextureUse> texture_codec{
     [](Catalogue& catalogue) -> Type {
-      return {"[texture](#image)", any_of({file_name.type(catalogue), image_table.type(catalogue), patterns.type(catalogue)}).schema};
+      return {"[texture](#image)",
+              any_of({file_name.type(catalogue), image_table.type(catalogue), patterns.type(catalogue)}).schema};
     },
     [](Field field, Reading& reading, TextureUse& use) {
       use = {};
@@ -155,11 +168,14 @@ constinit const Custom<Panorama> panorama_codec{
     [](Catalogue& catalogue) { return file_name.type(catalogue); },
     [](Field field, Reading& reading, Panorama& panorama) {
       const Path path = path_from(field);
-      panorama = field.text() == "studio" ? studio_panorama() : field.blame([&] { return reading.assets.panorama(path); });
+      panorama =
+          field.text() == "studio" ? studio_panorama() : field.blame([&] { return reading.assets.panorama(path); });
     }};
 
 constinit const Custom<ShaderRef> shader_codec{
-    [](Catalogue& catalogue) { return any_of({file_name.type(catalogue), shader_table.type(catalogue)}); },
+    [](Catalogue& catalogue) {
+      return any_of({file_name.type(catalogue), shader_table.type(catalogue)});
+    },
     [](Field field, Reading& reading, ShaderRef& result) {
       CustomShader shader;
       if (field.is_text()) {

@@ -1,0 +1,27 @@
+"""Writes the fuzzers' first inputs, and a dictionary of the words in them, to the folder that it is given."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+from helpers import ROOT, busy_model, write
+
+work = Path(sys.argv[1])
+words = set()
+for example in (ROOT / "scenes").glob("*.json"):
+    scene = json.loads(re.sub(r"(?m)^//.*", "", example.read_text()))
+    words |= set(re.findall(r'"\w+"', json.dumps(scene)))
+    objects = scene.pop("objects")
+    scene.pop("include", None)
+    write(work / f"json/{example.stem}", json.dumps(scene))
+    # Small, coarse pieces keep each run quick.
+    for index, piece in enumerate(child for each in objects for child in each.get("children", [each])):
+        text = json.dumps({"materials": scene.get("materials", {}), "objects": [piece]})
+        write(work / f"json/{example.stem}{index}", re.sub(r'"(segments|count)": \d+', r'"\1": 4', text))
+write(work / "gltf/seed", json.dumps(json.loads(busy_model().save(work / "gltf/seed").read_text())))
+words |= set(re.findall(r'"\w{2,40}"', (work / "gltf/seed").read_text()))
+busy_model().save(work / "glb/seed.glb")
+write(work / "frames/seed", "1,5,10-20:2,990-")
+write(work / "pattern/seed", "depth=out/{name}/{view}_{variant}_{size}/####_%04d_{frame:4}.exr")
+write(work / "words.dict", "\n".join(sorted(words)) + "\n")
