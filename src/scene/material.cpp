@@ -49,7 +49,8 @@ bool CustomShader::defines(std::string_view function) const {
   }
   std::vector<std::string_view> words = split(code, " \t\r\n(;}");
   std::erase(words, "");
-  return !std::ranges::search(words, std::array<std::string_view, 2>{"void", function}).empty();
+  return std::ranges::adjacent_find(words, [&](auto type, auto name) { return type == "void" && name == function; }) !=
+         words.end();
 }
 
 Encoding Material::encoding(Map map) const {
