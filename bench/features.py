@@ -4,7 +4,7 @@ import json
 import statistics
 import subprocess
 import time
-from typing import Any
+from typing import Any, Sequence
 
 import generated
 from measure import BOTTLE, CORPUS, LIMN, ROOT, header, once, row, save, timed
@@ -13,14 +13,22 @@ from measure import BOTTLE, CORPUS, LIMN, ROOT, header, once, row, save, timed
 def lamps(count: int, shadows: bool = False) -> dict[str, Any]:
     side = round(count**0.5)
     lamp = {"type": "point", "intensity": 0.1, "range": 12 / side, "shadows": shadows}
-    return {"camera": {"orbit": {"elevation": 60, "distance": 12}}, "objects": [
-        {"shape": {"type": "plane", "size": 16}},
-        {"shape": {"type": "box", "size": 0.3}, "instances": {"type": "grid", "count": [9, 1, 9]}},
-        {"position": [0, 4 / side, 0], "lights": [lamp], "instances": {"type": "grid", "count": [side, 1, side], "spacing": 8 / side}}]}
+    return {
+        "camera": {"orbit": {"elevation": 60, "distance": 12}},
+        "objects": [
+            {"shape": {"type": "plane", "size": 16}},
+            {"shape": {"type": "box", "size": 0.3}, "instances": {"type": "grid", "count": [9, 1, 9]}},
+            {
+                "position": [0, 4 / side, 0],
+                "lights": [lamp],
+                "instances": {"type": "grid", "count": [side, 1, side], "spacing": 8 / side},
+            },
+        ],
+    }
 
 
 def features() -> None:
-    def compare(name: str, plain: list[object], *variants: tuple[str, list[object]]) -> None:
+    def compare(name: str, plain: list[object], *variants: tuple[str, Sequence[object]]) -> None:
         base = timed(LIMN, *plain, "-q", runs=1)
         row(name, base, "")
         for label, more in variants:
@@ -29,23 +37,46 @@ def features() -> None:
 
     header("Run", "Seconds", "Ratio")
     passes = [f"--output={name}={name}##.npy" for name in ("depth", "id", "normal")]
-    compare("WaterBottle, 48 frames of PNG, in the studio", [BOTTLE, "--turntable", 48],
-            ("without the studio's shadows", ["--set", "/objects/0/receiveShadow=false"]),
-            ("with `--ground`", ["--ground"]),
-            ("with ambient occlusion", ["--set", "/ambientOcclusion=true"]),
-            ("with a custom surface function", ["--set", '/objects/0/materials={"*":{"shader":{"source":'
-                                                '"void surface(inout Surface s){s.color*=0.5+0.5*sin(99.0*s.local.y);}"}}}']),
-            ("with depth, id and normal as NPY", ["-o", "##.png", *passes]),
-            *((f"{name} alone as {kind.upper()}", ["-o", f"{name}=##.{kind}"])
-              for name, kind in [("depth", "exr"), ("albedo", "png"), ("flow", "flo")]),
-            *((f"as {kind.upper()}", ["-o", f"##.{kind}"]) for kind in ("jpg", "webp", "exr")),
-            *((f"as {kind.upper()}", ["-o", f"spin.{kind}"]) for kind in ("mp4", "webm", "gif")))
-    compare("CesiumMan, 48 frames", [CORPUS / "models/CesiumMan/CesiumMan.glb", "--turntable", 48], ("walking", ["--animation", 0]))
-    compare("MorphStressTest, 48 frames", [CORPUS / "models/MorphStressTest/MorphStressTest.glb", "--turntable", 48],
-            ("morphing", ["--animation", 1]))
-    compare("A floor under one light, 8 frames", [save("lamps.json", lamps(1)), "--turntable", 8],
-            *((label, ["--set", "/objects=" + json.dumps(lamps(256, shadows)["objects"])])
-              for label, shadows in [("under 256", False), ("under 256 with shadows", True)]))
+    compare(
+        "WaterBottle, 48 frames of PNG, in the studio",
+        [BOTTLE, "--turntable", 48],
+        ("without the studio's shadows", ["--set", "/objects/0/receiveShadow=false"]),
+        ("with `--ground`", ["--ground"]),
+        ("with ambient occlusion", ["--set", "/ambientOcclusion=true"]),
+        (
+            "with a custom surface function",
+            [
+                "--set",
+                '/objects/0/materials={"*":{"shader":{"source":'
+                '"void surface(inout Surface s){s.color*=0.5+0.5*sin(99.0*s.local.y);}"}}}',
+            ],
+        ),
+        ("with depth, id and normal as NPY", ["-o", "##.png", *passes]),
+        *(
+            (f"{name} alone as {kind.upper()}", ["-o", f"{name}=##.{kind}"])
+            for name, kind in [("depth", "exr"), ("albedo", "png"), ("flow", "flo")]
+        ),
+        *((f"as {kind.upper()}", ["-o", f"##.{kind}"]) for kind in ("jpg", "webp", "exr")),
+        *((f"as {kind.upper()}", ["-o", f"spin.{kind}"]) for kind in ("mp4", "webm", "gif")),
+    )
+    compare(
+        "CesiumMan, 48 frames",
+        [CORPUS / "models/CesiumMan/CesiumMan.glb", "--turntable", 48],
+        ("walking", ["--animation", 0]),
+    )
+    compare(
+        "MorphStressTest, 48 frames",
+        [CORPUS / "models/MorphStressTest/MorphStressTest.glb", "--turntable", 48],
+        ("morphing", ["--animation", 1]),
+    )
+    compare(
+        "A floor under one light, 8 frames",
+        [save("lamps.json", lamps(1)), "--turntable", 8],
+        *(
+            (label, ["--set", "/objects=" + json.dumps(lamps(256, shadows)["objects"])])
+            for label, shadows in [("under 256", False), ("under 256 with shadows", True)]
+        ),
+    )
 
 
 def single_runs() -> None:
@@ -76,8 +107,10 @@ def growth() -> None:
     node = {"mesh": 0}
     runs: dict[tuple[str, str], list[list[object]]] = {
         ("triangles", "500,000"): [[generated.rocks(f"{side}.glb", side, [node])] for side in (500, 1582)],
-        ("nodes", "10,000"): [[generated.rocks(f"{n}.glb", 4, [{**node, "translation": list(p)} for p in generated.places(n, 60)])]
-                              for n in (10000, 100000)],
+        ("nodes", "10,000"): [
+            [generated.rocks(f"{n}.glb", 4, [{**node, "translation": list(p)} for p in generated.places(n, 60)])]
+            for n in (10000, 100000)
+        ],
         ("lights", "100"): [[save(f"{count}.json", lamps(count))] for count in (100, 1024)],
         ("pixels", "2 million"): [[BOTTLE, "--size", side] for side in (1414, 4472)],
         ("frames", "24"): [[BOTTLE, "--size", 512, "--turntable", count] for count in (24, 240)],

@@ -12,19 +12,32 @@ from measure import BOTTLE, SHARED
 sys.path.append(str(SHARED / "tools"))
 import models  # noqa: E402
 
-ATTRIBUTES = {"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}
+ATTRIBUTES: dict[str, Any] = {"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}
 
 
 def rocks(name: str, side: int, nodes: list[dict[str, Any]], colours: int = 1, more: Any = (), **document: Any) -> Path:
     generator = np.random.default_rng(3)
     path = Path(name).resolve()
-    models.write_glb(path, {
-        "scenes": [{"nodes": list(range(len(nodes)))}], "nodes": nodes,
-        "meshes": [{"primitives": [{**ATTRIBUTES, "material": index}]} for index in range(colours)],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [*generator.random(3), 1], "metallicFactor": index % 2,
-                                                "roughnessFactor": 0.2 + 0.6 * generator.random()}}
-                      for index in range(colours)],
-        **document}, [*models.rock(side, generator), *more])
+    models.write_glb(
+        path,
+        {
+            "scenes": [{"nodes": list(range(len(nodes)))}],
+            "nodes": nodes,
+            "meshes": [{"primitives": [{**ATTRIBUTES, "material": index}]} for index in range(colours)],
+            "materials": [
+                {
+                    "pbrMetallicRoughness": {
+                        "baseColorFactor": [*generator.random(3), 1],
+                        "metallicFactor": index % 2,
+                        "roughnessFactor": 0.2 + 0.6 * generator.random(),
+                    }
+                }
+                for index in range(colours)
+            ],
+            **document,
+        },
+        [*models.rock(side, generator), *more],
+    )
     return path
 
 
@@ -38,8 +51,13 @@ def many_materials() -> Path:
 
 def instanced(count: int) -> Path:
     copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 3}}}
-    return rocks(f"instances{count}.glb", 4, [{"mesh": 0, "extensions": copies}],
-                 more=[places(count, 2 * count ** (1 / 3)).astype("f4")], extensionsUsed=list(copies))
+    return rocks(
+        f"instances{count}.glb",
+        4,
+        [{"mesh": 0, "extensions": copies}],
+        more=[places(count, 2 * count ** (1 / 3)).astype("f4")],
+        extensionsUsed=list(copies),
+    )
 
 
 def jpeg_bottle() -> Path:
@@ -64,7 +82,9 @@ def plain_meshes(side: int) -> list[Path]:
     paths[1].write_bytes(bytes(80) + np.uint32(len(faces)).tobytes() + facets.tobytes())
     lists = np.zeros(len(faces), [("count", "u1"), ("corners", "3u4")])
     lists["count"], lists["corners"] = 3, faces
-    head = (f"ply\nformat binary_little_endian 1.0\nelement vertex {len(positions)}\nproperty float x\nproperty float y\n"
-            f"property float z\nelement face {len(faces)}\nproperty list uchar uint vertex_indices\nend_header\n")
+    head = (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(positions)}\nproperty float x\nproperty float y\n"
+        f"property float z\nelement face {len(faces)}\nproperty list uchar uint vertex_indices\nend_header\n"
+    )
     paths[2].write_bytes(head.encode() + positions.tobytes() + lists.tobytes())
     return paths

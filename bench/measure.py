@@ -19,7 +19,9 @@ BOTTLE = CORPUS / "models/WaterBottle/WaterBottle.gltf"
 def once(*words: object, env: Optional[dict[str, str]] = None) -> tuple[float, float]:
     """Seconds, and the megabytes of the largest process."""
     start = time.perf_counter()
-    process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL, env={**os.environ, **(env or {})})
+    process = subprocess.Popen(
+        [str(word) for word in words], stdout=subprocess.DEVNULL, env={**os.environ, **(env or {})}
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: {words}")

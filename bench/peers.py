@@ -20,16 +20,24 @@ def race(*options: object) -> list[tuple[str, float]]:
 
 
 def draw_chart(leads: list[tuple[str, float]], path: Path) -> None:
-    parts = [f'<line x1="170" x2="170" y1="6" y2="{26 * len(leads) + 10}" stroke="#c0392b"/>'
-             f'<text x="170" y="{26 * len(leads) + 26}" text-anchor="middle">the fastest peer</text>']
+    parts = [
+        f'<line x1="170" x2="170" y1="6" y2="{26 * len(leads) + 10}" stroke="#c0392b"/>'
+        f'<text x="170" y="{26 * len(leads) + 26}" text-anchor="middle">the fastest peer</text>'
+    ]
     for index, (name, lead) in enumerate(leads):
         y = 10 + 26 * index
-        parts.insert(0, f'<text x="92" y="{y + 14}" text-anchor="end">{name}</text>'
-                     f'<rect x="100" y="{y}" width="{70 * lead:.0f}" height="19" fill="#2f6f9f"/>'
-                     f'<text x="{106 + 70 * lead:.0f}" y="{y + 14}">{lead:.1f}×</text>')
-    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{26 * len(leads) + 36}" '
-                    'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="#fff"/>\n'
-                    + "\n".join(parts) + "\n</svg>\n")
+        parts.insert(
+            0,
+            f'<text x="92" y="{y + 14}" text-anchor="end">{name}</text>'
+            f'<rect x="100" y="{y}" width="{70 * lead:.0f}" height="19" fill="#2f6f9f"/>'
+            f'<text x="{106 + 70 * lead:.0f}" y="{y + 14}">{lead:.1f}×</text>',
+        )
+    path.write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{26 * len(leads) + 36}" '
+        'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="#fff"/>\n'
+        + "\n".join(parts)
+        + "\n</svg>\n"
+    )
 
 
 def standard_workloads() -> None:
@@ -38,7 +46,7 @@ def standard_workloads() -> None:
 
 def other_workloads() -> None:
     def work(model: object, size: list[int], frames: int, radii: float = 2.5) -> dict[str, Any]:
-        source = {"rocks": model} if isinstance(model, dict) else {"models": [str(model)]}
+        source: dict[str, Any] = {"rocks": model} if isinstance(model, dict) else {"models": [str(model)]}
         return {**source, "size": size, "frames": frames, "radii": radii, "peers": ["three"]}
 
     workloads = {
@@ -58,15 +66,30 @@ def other_workloads() -> None:
 
 def cycles() -> None:
     header("Model", "Cycles", "high", "Share", "A frame of 48", "Share", "standard", "draft")
-    for name, orbit, target in [("ToyCar", (-35, 15, 0.05), (0, 0.001, 0)), ("SheenChair", (30, 20, 1.5), (0, 0.33, 0))]:
+    for name, orbit, target in [
+        ("ToyCar", (-35, 15, 0.05), (0, 0.001, 0)),
+        ("SheenChair", (30, 20, 1.5), (0, 0.33, 0)),
+    ]:
         model = CORPUS / f"models/{name}/{name}.gltf"
         camera = {"target": target, "fov": 45, "orbit": dict(zip(("azimuth", "elevation", "distance"), orbit))}
         words = [LIMN, model, "--scene", save("stage.json", {"environment": str(ENVIRONMENT), "camera": camera}), "-q"]
         still, standard, draft = (timed(*words, "--quality", each, runs=1) for each in ("high", "standard", "draft"))
         frame = once(*words, "--quality", "high", "--turntable", 48)[0] / 48
         once(*words, "-o", "cameras=cameras.json")
-        traced = once("blender", "--background", "--factory-startup", "--python-exit-code", 1, "--python",
-                      ROOT / "bench/blender_scene.py", "--", model, ENVIRONMENT, "cameras.json", f"{name}-cycles.png")[0]
+        traced = once(
+            "blender",
+            "--background",
+            "--factory-startup",
+            "--python-exit-code",
+            1,
+            "--python",
+            ROOT / "bench/blender_scene.py",
+            "--",
+            model,
+            ENVIRONMENT,
+            "cameras.json",
+            f"{name}-cycles.png",
+        )[0]
         row(name, traced, still, f"1/{traced / still:.1f}", frame, f"1/{traced / frame:.0f}", standard, draft)
 
 

@@ -31,7 +31,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)} (default: all)")
     chosen = parser.parse_args().parts or list(PARTS)
-    subprocess.run([ROOT / "scripts/install-packages", "bench", "video", *["cycles"] * ("cycles" in chosen)], check=True)
+    subprocess.run(
+        [ROOT / "scripts/install-packages", "bench", "video", *["cycles"] * ("cycles" in chosen)], check=True
+    )
     subprocess.run([ROOT / "scripts/build"], check=True)
     if {"race", "workloads"} & set(chosen):
         subprocess.run([SHARED / "tools/peers/install.sh"], check=True, stdout=subprocess.DEVNULL)

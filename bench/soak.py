@@ -28,29 +28,45 @@ def write_models(count: int) -> None:
     for index in range(count):
         Image.fromarray(generator.integers(0, 255, (32, 32, 3), "u1")).save(f"models/{index}.png")
         material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
-        path = generated.rocks(f"models/{index:05}.glb", 6 + index % 19, [{"mesh": 0}], textures=[{"source": 0}],
-                               images=[{"uri": f"{index}.png"}], materials=[material])
+        path = generated.rocks(
+            f"models/{index:05}.glb",
+            6 + index % 19,
+            [{"mesh": 0}],
+            textures=[{"source": 0}],
+            images=[{"uri": f"{index}.png"}],
+            materials=[material],
+        )
         if index % 50 == 49:
             path.write_bytes(path.read_bytes()[:-99])
 
 
 def soak() -> None:
     write_models(10000)
-    run = subprocess.Popen([LIMN, "models", "--size", "128", "-o", "out/{name}.png", "--report", "report.json"],
-                           stderr=subprocess.DEVNULL)
+    run = subprocess.Popen(
+        [LIMN, "models", "--size", "128", "-o", "out/{name}.png", "--report", "report.json"], stderr=subprocess.DEVNULL
+    )
     samples = []
     while run.poll() is None:
         samples.append(tree_megabytes(run.pid))
         time.sleep(0.05)
     summary = json.loads(Path("report.json").read_text())["summary"]
     header("Models", "Failed", "Seconds", "Median MB in each fifth of the run")
-    row(summary["jobs"], summary["failed"], summary["seconds"],
-        ", ".join(f"{np.median(part):.0f}" for part in np.array_split(samples, 5)))
+    row(
+        summary["jobs"],
+        summary["failed"],
+        summary["seconds"],
+        ", ".join(f"{np.median(part):.0f}" for part in np.array_split(samples, 5)),
+    )
 
     still = save("still.json", {"objects": [{"shape": {"type": "box"}}], "animation": {"frames": 150000}})
     seconds, megabytes = once(LIMN, still, "--size", 16, "-o", "frames/######.png", "-q")
     header("Frames of 16×16", "Seconds", "MB of the largest process", "The last equals the first")
-    row(150000, seconds, round(megabytes), Path("frames/000000.png").read_bytes() == Path("frames/149999.png").read_bytes())
+    row(
+        150000,
+        seconds,
+        round(megabytes),
+        Path("frames/000000.png").read_bytes() == Path("frames/149999.png").read_bytes(),
+    )
 
 
 def scaling() -> None:

@@ -21,12 +21,23 @@ def refused(*words, status=2):
     return errors
 
 
-@pytest.mark.parametrize("text", [
-    "\ufeff" + CLEAN, CLEAN.replace("\n", "\r\n"), "/* a */ // b\n" + CLEAN, CLEAN.replace("16", "16.0"),
-    CLEAN.replace("#aabbcc", "#ABC"), CLEAN.replace("box", "Box"), CLEAN.replace("{", '{"$schema": "s",', 1)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        "/* a */ // b\n" + CLEAN,
+        CLEAN.replace("16", "16.0"),
+        CLEAN.replace("#aabbcc", "#ABC"),
+        CLEAN.replace("box", "Box"),
+        CLEAN.replace("{", '{"$schema": "s",', 1),
+    ],
+)
 def test_a_scene_as_people_type_it(text):
-    assert limn(write("b.JSON", text), "-o", "-", env={**os.environ, "LC_ALL": "de_DE.UTF-8"}).stdout == \
-        limn(write("a.json", CLEAN), "-o", "-").stdout
+    assert (
+        limn(write("b.JSON", text), "-o", "-", env={**os.environ, "LC_ALL": "de_DE.UTF-8"}).stdout
+        == limn(write("a.json", CLEAN), "-o", "-").stdout
+    )
 
 
 @pytest.mark.parametrize("words", [["--size", "16X16"], ["--size", "16,16"], ["--background", "AABBCC"]])
@@ -34,34 +45,59 @@ def test_options_as_people_type_them(words):
     assert limn(write("a.json", CLEAN), "-o", "-", *words).stdout == limn("a.json", "-o", "-").stdout
 
 
-@pytest.mark.parametrize("text, says", [
-    (CLEAN.replace("shape", "shpae"), 'line 2: /objects/0/shpae: unknown key "shpae"; did you mean "shape"?'),
-    (CLEAN.replace('"box"', '"box",'), "line 2: a trailing comma"),
-    (CLEAN.replace('"objects"', '"background"'), 'line 2: the key "background" appears twice'),
-    (CLEAN.replace("[16,", '["16",'), 'line 1: /output/size/0: expected a number, found "16" (a number in quotes'),
-    (CLEAN.replace("16,", "40000,"), "from 1 to 32768"),
-    (CLEAN.replace("16,", "1e999,"), "line 1"),
-    (CLEAN.encode("utf-16"), "UTF-16"), ("", "empty"), ("[" * 100000, "nested deeper"), ('{"version": 2}', "newer"),
-    ('{"include": "a.json"}', "includes itself"), ('{"objects": [{"include": "a.json"}]}', "includes itself"),
-    ('{"objects": [{"model": "none.glb"}]}', "/objects/0/model: none.glb: No such file"),
-    ('{"objects": [{"material": "x"}]}', 'no material is named "x"'),
-    ('{"camera": {"fov": {"keys": [[1, 9], [0, 9]]}}}', "/camera/fov/keys/1/0"),
-    ('{"camera": {"position": [0, 0, 0], "target": [0, 0, 0]}}', "looks nowhere"),
-    ('{"passes": [{"source": "", "uniforms": {"a; b": 1}}]}', "the name must be"),
-    ('{"objects": [' + '{"instances": {"type": "ring", "count": 999}, "children": [' * 9 + "]}" * 10, "the limit is"),
-], ids=lambda value: repr(value)[:30])
+@pytest.mark.parametrize(
+    "text, says",
+    [
+        (CLEAN.replace("shape", "shpae"), 'line 2: /objects/0/shpae: unknown key "shpae"; did you mean "shape"?'),
+        (CLEAN.replace('"box"', '"box",'), "line 2: a trailing comma"),
+        (CLEAN.replace('"objects"', '"background"'), 'line 2: the key "background" appears twice'),
+        (CLEAN.replace("[16,", '["16",'), 'line 1: /output/size/0: expected a number, found "16" (a number in quotes'),
+        (CLEAN.replace("16,", "40000,"), "from 1 to 32768"),
+        (CLEAN.replace("16,", "1e999,"), "line 1"),
+        (CLEAN.encode("utf-16"), "UTF-16"),
+        ("", "empty"),
+        ("[" * 100000, "nested deeper"),
+        ('{"version": 2}', "newer"),
+        ('{"include": "a.json"}', "includes itself"),
+        ('{"objects": [{"include": "a.json"}]}', "includes itself"),
+        ('{"objects": [{"model": "none.glb"}]}', "/objects/0/model: none.glb: No such file"),
+        ('{"objects": [{"material": "x"}]}', 'no material is named "x"'),
+        ('{"camera": {"fov": {"keys": [[1, 9], [0, 9]]}}}', "/camera/fov/keys/1/0"),
+        ('{"camera": {"position": [0, 0, 0], "target": [0, 0, 0]}}', "looks nowhere"),
+        ('{"passes": [{"source": "", "uniforms": {"a; b": 1}}]}', "the name must be"),
+        (
+            '{"objects": [' + '{"instances": {"type": "ring", "count": 999}, "children": [' * 9 + "]}" * 10,
+            "the limit is",
+        ),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
 def test_a_bad_scene_names_its_place_and_cause(text, says):
     errors = refused(write("a.json", text))
     assert errors.startswith("limn: a.json") and says in errors
 
 
-@pytest.mark.parametrize("words, says", [
-    (["--sise", "8"], "--size"), (["--size", "8x"], "1920x1080"), (["--turntable", "3", "-o", "a.png"], "####"),
-    (["--turntable", "3", "--frames", "3"], "past the end"), (["-o", "a.tiff"], "png"), (["-o", "deph=a.npy"], "depth"),
-    (["-o", "cameras=a.json"], "also an input"), (["--report", "a.json"], "also an input"),
-    (["-o", "b.png", "-o", "depth=./b.png"], "two outputs"), (["--view", "six", "-o", "b.png"], "{view}"),
-    (["a.json"], "would both be written"), (["--shard", "3/3"], "I/N"), (["--quality", "hihg"], "high"),
-    (["--set", "/camera/fvo=3"], "fov"), (["--animation", "Run"], "no clip"), (["--turntable", "0"], "from 1")])
+@pytest.mark.parametrize(
+    "words, says",
+    [
+        (["--sise", "8"], "--size"),
+        (["--size", "8x"], "1920x1080"),
+        (["--turntable", "3", "-o", "a.png"], "####"),
+        (["--turntable", "3", "--frames", "3"], "past the end"),
+        (["-o", "a.tiff"], "png"),
+        (["-o", "deph=a.npy"], "depth"),
+        (["-o", "cameras=a.json"], "also an input"),
+        (["--report", "a.json"], "also an input"),
+        (["-o", "b.png", "-o", "depth=./b.png"], "two outputs"),
+        (["--view", "six", "-o", "b.png"], "{view}"),
+        (["a.json"], "would both be written"),
+        (["--shard", "3/3"], "I/N"),
+        (["--quality", "hihg"], "high"),
+        (["--set", "/camera/fvo=3"], "fov"),
+        (["--animation", "Run"], "no clip"),
+        (["--turntable", "0"], "from 1"),
+    ],
+)
 def test_bad_options(words, says):
     assert says in refused(write("a.json", CLEAN), *words)
 
@@ -73,22 +109,41 @@ def huge_png(model):
     model["images"][0] = {"bufferView": model.view(bytes(png))}
 
 
-@pytest.mark.parametrize("damage, says", [
-    (lambda m: m["bufferViews"][0].update(byteLength=10**6), "past the end"),
-    (lambda m: m["accessors"][0].update(byteOffset=8), "reads up to byte"),
-    (lambda m: m["accessors"][1].update(count=3), "POSITION has 4"),
-    (lambda m: m.primitive.update(indices=m.add([0, 1, 9], "u2")), "index 9 is past"),
-    (lambda m: m["nodes"][2].update(children=[0]), "cycle"),
-    (lambda m: m.node.update(mesh=5), "/nodes/0/mesh"),
-    (lambda m: m["skins"][0].update(joints=[1]), "uses joint 1"),
-    (lambda m: m.attributes.update(POSITION=m.add([[0, 0, 0]] * 3 + [[float("nan")] * 3], min=[], max=[])), "not a number"),
-    (lambda m: m.node.update(scale=[1e300] * 3), "not a number"),
-    (lambda m: m["meshes"][0].update(primitives=[{"attributes": {"POSITION": m.append("accessors", {
-        "componentType": 5126, "count": 299999999, "type": "VEC3"})}}]), "too many"),
-    (huge_png, "cannot hold 16000x16000"),
-    (lambda m: m.update(extensionsRequired=["X_\x1b[2J"]), "X_\\x1b[2J"),
-    (lambda m: m.update(scenes=[{"nodes": []}]), "nothing to draw"),
-    (lambda m: m["asset"].update(version="1.0"), "reads 2.0")])
+@pytest.mark.parametrize(
+    "damage, says",
+    [
+        (lambda m: m["bufferViews"][0].update(byteLength=10**6), "past the end"),
+        (lambda m: m["accessors"][0].update(byteOffset=8), "reads up to byte"),
+        (lambda m: m["accessors"][1].update(count=3), "POSITION has 4"),
+        (lambda m: m.primitive.update(indices=m.add([0, 1, 9], "u2")), "index 9 is past"),
+        (lambda m: m["nodes"][2].update(children=[0]), "cycle"),
+        (lambda m: m.node.update(mesh=5), "/nodes/0/mesh"),
+        (lambda m: m["skins"][0].update(joints=[1]), "uses joint 1"),
+        (
+            lambda m: m.attributes.update(POSITION=m.add([[0, 0, 0]] * 3 + [[float("nan")] * 3], min=[], max=[])),
+            "not a number",
+        ),
+        (lambda m: m.node.update(scale=[1e300] * 3), "not a number"),
+        (
+            lambda m: m["meshes"][0].update(
+                primitives=[
+                    {
+                        "attributes": {
+                            "POSITION": m.append(
+                                "accessors", {"componentType": 5126, "count": 299999999, "type": "VEC3"}
+                            )
+                        }
+                    }
+                ]
+            ),
+            "too many",
+        ),
+        (huge_png, "cannot hold 16000x16000"),
+        (lambda m: m.update(extensionsRequired=["X_\x1b[2J"]), "X_\\x1b[2J"),
+        (lambda m: m.update(scenes=[{"nodes": []}]), "nothing to draw"),
+        (lambda m: m["asset"].update(version="1.0"), "reads 2.0"),
+    ],
+)
 def test_a_damaged_model(damage, says):
     model = busy_model()
     damage(model)
@@ -96,16 +151,33 @@ def test_a_damaged_model(damage, says):
     assert errors.startswith("limn: a.glb") and says in errors
 
 
-@pytest.mark.parametrize("name, content", [
-    ("a.ply", PLY_MESH.replace("vertex 3", "vertex 2000000000")), ("a.ply", PLY_MESH[:-12]), ("a.ply", PLY_MESH.replace("1 0 0", "1,0 0 0")), ("a.stl", STL[:-30]),
-    ("a.ply", PLY_MESH.replace("0 1 2\n", "0 1 7\n")), ("a.stl", bytes(80) + b"\xff" * 60), ("a.obj", "f 1 2 3\n" * 9),
-    ("a.obj", OBJ.replace("0.5", "nan")), ("a.obj", "<html>Not found</html>"), ("a.fbx", "x" * 99), ("a.dae", "<a>"),
-    ("a.3mf", "PK"), ("a.glb", ""), ("a.txt", "x")], ids=lambda value: repr(value)[-14:])
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.ply", PLY_MESH.replace("vertex 3", "vertex 2000000000")),
+        ("a.ply", PLY_MESH[:-12]),
+        ("a.ply", PLY_MESH.replace("1 0 0", "1,0 0 0")),
+        ("a.stl", STL[:-30]),
+        ("a.ply", PLY_MESH.replace("0 1 2\n", "0 1 7\n")),
+        ("a.stl", bytes(80) + b"\xff" * 60),
+        ("a.obj", "f 1 2 3\n" * 9),
+        ("a.obj", OBJ.replace("0.5", "nan")),
+        ("a.obj", "<html>Not found</html>"),
+        ("a.fbx", "x" * 99),
+        ("a.dae", "<a>"),
+        ("a.3mf", "PK"),
+        ("a.glb", ""),
+        ("a.txt", "x"),
+    ],
+    ids=lambda value: repr(value)[-14:],
+)
 def test_damaged_files_of_other_formats(name, content):
     assert refused(write(name, content)).startswith(f"limn: {name}")
 
 
-@pytest.mark.parametrize("reference", ["../secret.png", "%2E%2E/secret.png", "link.png", "{here}/secret.png", "..\\secret.png"])
+@pytest.mark.parametrize(
+    "reference", ["../secret.png", "%2E%2E/secret.png", "link.png", "{here}/secret.png", "..\\secret.png"]
+)
 def test_a_model_reads_only_under_its_folder(reference):
     write("secret.png", image_bytes([[[0, 255, 0]]]))
     reference = reference.format(here=Path.cwd())
@@ -149,8 +221,14 @@ def test_outputs_that_cannot_be_written():
     write("a.json", scene(ball({})))
     write("old.png", "old")
     assert "old.png" in refused("a.json", "-o", "old.png/a.png", status=4)
-    limn("a.json", "-o", "old.png", status=4, env={**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"},
-         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+    limn(
+        "a.json",
+        "-o",
+        "old.png",
+        status=4,
+        env={**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)),
+    )
     assert Path("old.png").read_text() == "old" and len(os.listdir()) == 2
     with open("/dev/full", "w") as full:
         assert subprocess.run([LIMN, "a.json", "-o", "-"], stdout=full).returncode == 4
@@ -166,8 +244,11 @@ def test_a_device_out_of_memory_gives_its_status():
     before = Path("old.png").read_bytes()
     for megabytes in range(40, 400, 20):
         limit = (megabytes << 20,) * 2
-        run = subprocess.run([LIMN, *"a.json -o old.png --size 2900 --set /ambientOcclusion=true".split()], capture_output=True,
-                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, limit))
+        run = subprocess.run(
+            [LIMN, *"a.json -o old.png --size 2900 --set /ambientOcclusion=true".split()],
+            capture_output=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, limit),
+        )
         if run.returncode == 3 and b"ran out of memory" in run.stderr:
             break
         assert run.returncode in (2, 3)
@@ -185,7 +266,9 @@ def mutated(tree, generator):
     if generator.random() < 0.2:
         del parent[key]
     else:
-        parent[key] = generator.choice([0, -1, 1, 2, 3, 7, 0.5, 1e-30, 1e30, 2**31, "", "x", [], {}, None, True, [0, 0, 0]])
+        parent[key] = generator.choice(
+            [0, -1, 1, 2, 3, 7, 0.5, 1e-30, 1e30, 2**31, "", "x", [], {}, None, True, [0, 0, 0]]
+        )
     return tree
 
 
@@ -193,11 +276,13 @@ def test_seeded_mutations_are_drawn_or_refused():
     generator = random.Random(1)
     model = read(busy_model().save("seed.json"))
     binary = busy_model().save("seed.glb").read_bytes()
-    scenes = [json.loads((ROOT / "scenes" / name).read_text().split("\n", 1)[1]) for name in ("triangle.json", "dataset.json")]
+    scenes = [
+        json.loads((ROOT / "scenes" / name).read_text().split("\n", 1)[1]) for name in ("triangle.json", "dataset.json")
+    ]
     for index in range(150):
         write(f"in/{index}.gltf", mutated(model, generator))
         write(f"in/s{index}.json", mutated(scenes[index % 2], generator))
-        damaged = bytearray(binary[:generator.randrange(len(binary))] if index % 10 == 0 else binary)
+        damaged = bytearray(binary[: generator.randrange(len(binary))] if index % 10 == 0 else binary)
         for _ in range(3):
             damaged[generator.randrange(len(damaged) * 2 // 3, len(damaged))] = generator.randrange(256)
         write(f"in/b{index}.glb", bytes(damaged))

@@ -10,10 +10,27 @@ import pytest
 
 from helpers import LIMN, Gltf, ball, box, busy_model, limn, read, scene, write
 
-MOVING = scene(ball({"opacity": 0.6}, 0.4, position={"keys": [[0, [0, 0, 0]], [1, [2, 0, 0]]]}), box({}), camera={},
-               ground=True, animation={"frames": 7})
-EVERYTHING = ["-o", "#.png", "-o", "depth=#.npy", "-o", "a.mp4", "-o", "cameras=c.json", "-o", "coco=coco.json",
-              "-o", "sheet=sheet.png"]
+MOVING = scene(
+    ball({"opacity": 0.6}, 0.4, position={"keys": [[0, [0, 0, 0]], [1, [2, 0, 0]]]}),
+    box({}),
+    camera={},
+    ground=True,
+    animation={"frames": 7},
+)
+EVERYTHING = [
+    "-o",
+    "#.png",
+    "-o",
+    "depth=#.npy",
+    "-o",
+    "a.mp4",
+    "-o",
+    "cameras=c.json",
+    "-o",
+    "coco=coco.json",
+    "-o",
+    "sheet=sheet.png",
+]
 
 
 def contents(folder):
@@ -82,7 +99,9 @@ def test_shards_join_to_one_runs_files(shards):
 def test_shards_divide_evenly(models, frames):
     for index in range(models):
         Gltf().save(f"in/{index}.glb")
-    shares = [limn("in", "--turntable", frames, "--shard", f"{index}/4", "--dry-run").stdout.split() for index in range(4)]
+    shares = [
+        limn("in", "--turntable", frames, "--shard", f"{index}/4", "--dry-run").stdout.split() for index in range(4)
+    ]
     assert len(set(sum(shares, []))) == sum(map(len, shares)) == models * frames
     assert max(map(len, shares)) - min(map(len, shares)) <= 1 and os.listdir() == ["in"]
 
@@ -152,16 +171,23 @@ def test_folders_keep_their_structure_and_a_bad_model_spares_the_rest():
 
 def test_a_job_list_as_people_save_it():
     Gltf().save()
-    lines = ['\ufeff{"input": "model.gltf", "outputs": {"depth": "d.npy"}, "size": [8, 4]}', "", "// a note",
-             '{"input": "model.gltf", "sise": 8}', '{"input": "model.gltf", "output": "b.png",}',
-             '{"input": "model.gltf", "output": ["c.png"], "set": {"/background": "#f00"}, "ground": false}']
+    lines = [
+        '\ufeff{"input": "model.gltf", "outputs": {"depth": "d.npy"}, "size": [8, 4]}',
+        "",
+        "// a note",
+        '{"input": "model.gltf", "sise": 8}',
+        '{"input": "model.gltf", "output": "b.png",}',
+        '{"input": "model.gltf", "output": ["c.png"], "set": {"/background": "#f00"}, "ground": false}',
+    ]
     errors = limn("batch", write("jobs.jsonl", "\r\n".join(lines)), "--size", 6, status=2).errors
     assert "line 4" in errors and "--size" in errors and "line 5: a trailing comma" in errors
     assert read("d.npy").shape == (4, 8) and read("c.png").shape == (6, 6, 4) and read("c.png")[0, 0, 0] == 255
 
 
 def test_standard_input_is_answered_at_once_and_sees_changed_files():
-    server = subprocess.Popen([LIMN, "batch", "-", "--size", "16"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    server = subprocess.Popen(
+        [LIMN, "batch", "-", "--size", "16"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
 
     def ask(line):
         print(line, file=server.stdin, flush=True)
@@ -190,8 +216,17 @@ def test_a_terminal_gets_a_progress_bar():
 
 def test_devices_and_a_bare_environment():
     devices = json.loads(limn("devices", "--json").stdout)
-    limn(Gltf().save(), "--size", 8, "--device", devices[-1]["index"], env={"HOME": "/nonexistent/home/\n", **{
-        key: value for key, value in os.environ.items() if key.startswith(("ASAN", "__EGL", "LD_"))}})
+    limn(
+        Gltf().save(),
+        "--size",
+        8,
+        "--device",
+        devices[-1]["index"],
+        env={
+            "HOME": "/nonexistent/home/\n",
+            **{key: value for key, value in os.environ.items() if key.startswith(("ASAN", "__EGL", "LD_"))},
+        },
+    )
     if all(device["type"] == "cpu" for device in devices):
         limn("model.gltf", "--device", "gpu", status=3)
     without = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}

@@ -15,7 +15,10 @@ def picture(name, *more, **settings):
 
 def test_rounding_noise_and_shifted_samples_pass():
     image = picture("a.png")
-    write("b.png", image_bytes(np.clip(image + np.random.default_rng(0).integers(-1, 2, image.shape) * [1, 1, 1, 0], 0, 255)))
+    write(
+        "b.png",
+        image_bytes(np.clip(image + np.random.default_rng(0).integers(-1, 2, image.shape) * [1, 1, 1, 0], 0, 255)),
+    )
     limn("compare", "a.png", "b.png")
     render(scene({"position": [0.001, 0.0013, 0], "children": THINGS}), "--size", 200, to="b.png")
     limn("compare", "a.png", "b.png")
@@ -46,8 +49,15 @@ def test_depth_images_are_compared_with_all_their_bits():
 
 def test_folders_and_reports_escape_names():
     black, white = (image_bytes(np.full((8, 8), value)) for value in (0, 255))
-    for path, content in {"a/same.png": black, "b/same.png": black, "a/in/<b>&.png": black, "b/in/<b>&.png": white,
-                          "a/gone.png": black, "a/size.png": black, "b/size.png": image_bytes([[0]])}.items():
+    for path, content in {
+        "a/same.png": black,
+        "b/same.png": black,
+        "a/in/<b>&.png": black,
+        "b/in/<b>&.png": white,
+        "a/gone.png": black,
+        "a/size.png": black,
+        "b/size.png": image_bytes([[0]]),
+    }.items():
         write(path, content)
     limn("compare", "a", "b", "--json", "r.json", "--junit", "r.xml", "--html", "r.html", "--diff", "d", status=1)
     assert (read("r.json")["passed"], read("r.json")["failed"]) == (1, 3)

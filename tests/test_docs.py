@@ -20,20 +20,38 @@ def workplace(scratch_folder, monkeypatch):
     busy_model().save("models/chair.glb")
     Path("scenes").symlink_to(ROOT / "scenes")
     small = "--set /output/size=[48,48] --set /output/crop=[0,0,48,48] --samples 2"
-    write("bin/limn", f'#!/bin/sh\ncase $1 in compare) exec {LIMN} "$@";; esac\nset -f\nexec {LIMN} "$@" {small}\n').chmod(0o755)
+    write(
+        "bin/limn", f'#!/bin/sh\ncase $1 in compare) exec {LIMN} "$@";; esac\nset -f\nexec {LIMN} "$@" {small}\n'
+    ).chmod(0o755)
     monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
+)
 def test_every_example_runs(page):
     for language, text in EXAMPLE.findall(page.read_text()):
         if text.startswith("scripts/"):  # they are what runs this test
             continue
         shader = {"source": text}
-        shader_scene = {"passes": [shader]} if "pixel" in text else {"objects": [{"shape": {"type": "box"}, "material": {
-            "shader": {**shader, "textures": {"grain": {"type": "noise"}}}}}]}
-        words = {"sh": ["bash", "-ec", text], "python": ["/usr/bin/python3", "-c", text],
-                 "json": ["limn", write("a.json", text)], "glsl": ["limn", write("b.json", shader_scene)]}[language]
+        shader_scene = (
+            {"passes": [shader]}
+            if "pixel" in text
+            else {
+                "objects": [
+                    {
+                        "shape": {"type": "box"},
+                        "material": {"shader": {**shader, "textures": {"grain": {"type": "noise"}}}},
+                    }
+                ]
+            }
+        )
+        words = {
+            "sh": ["bash", "-ec", text],
+            "python": ["/usr/bin/python3", "-c", text],
+            "json": ["limn", write("a.json", text)],
+            "glsl": ["limn", write("b.json", shader_scene)],
+        }[language]
         assert subprocess.run(words).returncode == 0, text
 
 
@@ -65,5 +83,7 @@ def test_the_commands_in_the_deployment_examples_run():
 
 def test_the_man_page_and_the_completion_know_the_options():
     assert b"turntable" in limn("manual").stdout
-    script = limn("completion").stdout.decode() + 'COMP_WORDS=(limn a.glb --turn); COMP_CWORD=2; _limn; echo "$COMPREPLY"'
+    script = (
+        limn("completion").stdout.decode() + 'COMP_WORDS=(limn a.glb --turn); COMP_CWORD=2; _limn; echo "$COMPREPLY"'
+    )
     assert subprocess.check_output(["bash", "-c", script]) == b"--turntable\n"

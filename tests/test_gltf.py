@@ -43,14 +43,26 @@ def test_interleaved_and_sparse_accessors():
     view = model.view(np.hstack([np.full((4, 2), 9), QUAD]).astype("f4").tobytes(), byteStride=20)
     model["accessors"][0].update(bufferView=view, byteOffset=8)
     assert area(render(model.scene())) == approx(1)
-    model["accessors"][0]["sparse"] = {"count": 1, "indices": {"bufferView": model.view(b"\3"), "componentType": 5121},
-                                       "values": {"bufferView": model.view(struct.pack("<3f", 1, 1, 0))}}
+    model["accessors"][0]["sparse"] = {
+        "count": 1,
+        "indices": {"bufferView": model.view(b"\3"), "componentType": 5121},
+        "values": {"bufferView": model.view(struct.pack("<3f", 1, 1, 0))},
+    }
     assert area(render(model.scene())) == approx(1.5, abs=0.02)
 
 
-@pytest.mark.parametrize("mode, indices, expected", [
-    (0, [0, 1, 2, 3], 4 * np.pi * 1.5**2 / 1024), (1, [0, 3, 1, 2], 2.83 * 1.5 / 32), (3, [0, 3, 2], 0.13),
-    (2, [0, 3, 2], 0.19), (4, [0, 1, 2], 0.5), (5, [0, 1, 2, 3], 1), (6, [0, 1, 3, 2], 1)])
+@pytest.mark.parametrize(
+    "mode, indices, expected",
+    [
+        (0, [0, 1, 2, 3], 4 * np.pi * 1.5**2 / 1024),
+        (1, [0, 3, 1, 2], 2.83 * 1.5 / 32),
+        (3, [0, 3, 2], 0.13),
+        (2, [0, 3, 2], 0.19),
+        (4, [0, 1, 2], 0.5),
+        (5, [0, 1, 2, 3], 1),
+        (6, [0, 1, 3, 2], 1),
+    ],
+)
 def test_primitive_modes(mode, indices, expected):
     model = Gltf()
     model.primitive.update(mode=mode, indices=model.add(indices, "u1"))
@@ -113,20 +125,33 @@ def test_normal_maps_have_green_up(given, mirror):
 
 
 def test_occlusion_metal_and_emissive_maps():
-    model = Gltf({"emissiveFactor": [0, 0, 1], "extensions": {
-        "KHR_materials_specular": {"specularFactor": 0}, "KHR_materials_emissive_strength": {"emissiveStrength": 5}}})
-    model.material.update(occlusionTexture={**model.texture([[[51, 0, 0]]]), "strength": 0.5},
-                          emissiveTexture=model.texture([[[255, 255, 188]]]),
-                          pbrMetallicRoughness={"metallicRoughnessTexture": model.texture([[[0, 255, 0]]])})
+    model = Gltf(
+        {
+            "emissiveFactor": [0, 0, 1],
+            "extensions": {
+                "KHR_materials_specular": {"specularFactor": 0},
+                "KHR_materials_emissive_strength": {"emissiveStrength": 5},
+            },
+        }
+    )
+    model.material.update(
+        occlusionTexture={**model.texture([[[51, 0, 0]]]), "strength": 0.5},
+        emissiveTexture=model.texture([[[255, 255, 188]]]),
+        pbrMetallicRoughness={"metallicRoughnessTexture": model.texture([[[0, 255, 0]]])},
+    )
     assert at(radiance(model.scene(environment=FURNACE)))[:3] == approx([0.6, 0.6, 3.11], abs=0.02)
 
 
-@pytest.mark.parametrize("name, properties, reflected", [
-    ("ior", {"ior": 2}, [1 / 9] * 3),
-    ("specular", {"specularFactor": 0.5, "specularColorFactor": [1, 2, 0]}, [0.02, 0.04, 0]),
-    ("clearcoat", {"clearcoatFactor": 1}, [0.04 + 0.96 * 0.04] * 3),
-    ("pbrSpecularGlossiness", {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.2, 0.5, 0.9]}, [0.2, 0.5, 0.9]),
-    ("unlit", {}, [0, 0, 0])])
+@pytest.mark.parametrize(
+    "name, properties, reflected",
+    [
+        ("ior", {"ior": 2}, [1 / 9] * 3),
+        ("specular", {"specularFactor": 0.5, "specularColorFactor": [1, 2, 0]}, [0.02, 0.04, 0]),
+        ("clearcoat", {"clearcoatFactor": 1}, [0.04 + 0.96 * 0.04] * 3),
+        ("pbrSpecularGlossiness", {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.2, 0.5, 0.9]}, [0.2, 0.5, 0.9]),
+        ("unlit", {}, [0, 0, 0]),
+    ],
+)
 def test_reflectance_head_on(name, properties, reflected):
     assert at(radiance(extended(name, properties).scene(environment=FURNACE)))[:3] == approx(reflected, abs=2e-3)
 
@@ -146,7 +171,9 @@ def test_sheen_glows_at_grazing_angles():
 
 @pytest.mark.parametrize("rotation", [0, np.pi / 2])
 def test_anisotropy_stretches_the_highlight(rotation):
-    model = extended("anisotropy", {"anisotropyStrength": 0.8, "anisotropyRotation": rotation}, {"roughnessFactor": 0.3})
+    model = extended(
+        "anisotropy", {"anisotropyStrength": 0.8, "anisotropyRotation": rotation}, {"roughnessFactor": 0.3}
+    )
     image = radiance(model.scene(lights=[{"type": "point", "position": [0, 0, 0.5]}]))
     assert (at(image, 0.3)[0] / at(image, 0, 0.3)[0]) ** (-1 if rotation else 1) > 10
 
@@ -155,7 +182,8 @@ def test_transmission_volume_and_dispersion():
     model = extended("transmission", {"transmissionFactor": 1}, {"metallicFactor": 0, "roughnessFactor": 0})
     model.material["extensions"].update(
         KHR_materials_dispersion={"dispersion": 1},
-        KHR_materials_volume={"thicknessFactor": 1, "attenuationDistance": 1, "attenuationColor": [1, 0.5, 0.25]})
+        KHR_materials_volume={"thicknessFactor": 1, "attenuationDistance": 1, "attenuationColor": [1, 0.5, 0.25]},
+    )
     model.node["scale"] = [2, 2, 2]
     assert at(radiance(model.scene(lights=[], background="#fff")))[:3] == approx([0.96, 0.24, 0.06], abs=0.005)
 
@@ -178,8 +206,9 @@ def test_lights_instancing_and_visibility():
     assert at(radiance(model.scene(lights=[])), 0.5)[0] == approx(0.5, abs=1e-3)
     assert at(radiance(model.scene(lights=[]), "--set", "/objects/0/modelLights=false"), 0.5)[0] == 0
     assert area(render(model.scene())) == approx(0.5)
-    model["scenes"][0]["nodes"] = [model.append("nodes", {"children": [0], "extensions": {
-        "KHR_node_visibility": {"visible": False}}})]
+    model["scenes"][0]["nodes"] = [
+        model.append("nodes", {"children": [0], "extensions": {"KHR_node_visibility": {"visible": False}}})
+    ]
     assert area(render(model.scene())) == 0
 
 
@@ -217,8 +246,10 @@ def test_draco_matches_the_plain_file():
     assert area(render(model.scene())) == approx(1)
 
 
-@pytest.mark.parametrize("interpolation, xs, expected", [
-    ("STEP", [0, 0.5], 0), ("LINEAR", [0, 0.5], 0.25), ("CUBICSPLINE", [0, 0, 0.5, 0, 0.5, 0], 0.375)])
+@pytest.mark.parametrize(
+    "interpolation, xs, expected",
+    [("STEP", [0, 0.5], 0), ("LINEAR", [0, 0.5], 0.25), ("CUBICSPLINE", [0, 0, 0.5, 0, 0.5, 0], 0.375)],
+)
 def test_interpolation(interpolation, xs, expected):
     model = Gltf()
     model.animate({"node": 0, "path": "translation"}, [[x, 0, 0] for x in xs], (0, 2), interpolation)
@@ -258,7 +289,9 @@ def test_a_clip_runs_its_length_and_two_uses_play_their_own():
         model.animate({"node": 0, "path": "translation"}, [[0, 0, 0], [0, y, 0]], name=name)
     names = limn(model.save(), "--animation", "down", "--fps", 10, "--dry-run").stdout.split()
     assert len(names) == 10 and names[-1] == b"model_0009.png"
-    uses = [{"model": "model.gltf", "animation": name, "position": [x, 0, 0]} for name, x in (("up", -0.5), ("down", 0.5))]
+    uses = [
+        {"model": "model.gltf", "animation": name, "position": [x, 0, 0]} for name, x in (("up", -0.5), ("down", 0.5))
+    ]
     ids = data(scene(*uses), "id", "--time", 1)
     assert [at(ids, x, y) for y in (0.5, -0.5) for x in (-0.5, 0.5)] == [1, 0, 0, 2]
 

@@ -18,7 +18,9 @@ def width_of(profile):
 
 @pytest.mark.parametrize("material", [WHITE, {"roughness": 0.4}, {"metallic": 1, "roughness": 0.7}], ids=str)
 def test_the_white_furnace_holds_where_light_bounces(material):
-    image = radiance(scene(ball(material, 0.5), square(material, 1.8, position=[0, 0, -0.5]), environment=FURNACE), *HIGH)
+    image = radiance(
+        scene(ball(material, 0.5), square(material, 1.8, position=[0, 0, -0.5]), environment=FURNACE), *HIGH
+    )
     inside = image[6:58, 6:58, 0]
     assert inside.mean() == approx(1, abs=0.01) and np.abs(inside - 1).max() < 0.08
 
@@ -48,7 +50,9 @@ def test_a_red_wall_tints_a_white_floor(glows):
 def test_a_penumbra_is_as_wide_as_the_light_makes_it():
     sun = {"direction": [0, -1, 1], "size": 20}
     blocker = floor(BLACK, [4, 0.8], position=[-2, 1, -1.5])
-    image = radiance(scene(floor(BLACK | {"color": "#fff"}, 4), blocker, camera=ABOVE, lights=[sun]), *HIGH, "--samples", 64)
+    image = radiance(
+        scene(floor(BLACK | {"color": "#fff"}, 4), blocker, camera=ABOVE, lights=[sun]), *HIGH, "--samples", 64
+    )
     diameter = 2 * np.sqrt(2) * np.tan(np.radians(10)) * 32
     assert width_of(image[16, :, 0]) == approx(diameter * np.sqrt(12) / 4, rel=0.1)
 
@@ -82,4 +86,6 @@ def test_the_ground_catches_a_lights_shadow():
 def test_a_frame_does_not_depend_on_the_lighting_that_others_left():
     turntable = scene(ball({}, 0.5), box({}, 0.5, position=[0.7, 0, 0]), camera={}, ground=True, turntable=3)
     alone = render(turntable, *HIGH, "--samples", 4, "--frames", 2)
-    assert (render(turntable, *HIGH, "--samples", 4, "-j", 1, "-o", "#.png", to="s.png", pass_="sheet")[64:, :64] == alone).all()
+    assert (
+        render(turntable, *HIGH, "--samples", 4, "-j", 1, "-o", "#.png", to="s.png", pass_="sheet")[64:, :64] == alone
+    ).all()

@@ -5,9 +5,17 @@ from pytest import approx
 from helpers import ABOVE, FURNACE, HEADLIGHT, WHITE, at, ball, box, centroid, floor, limn, radiance, render, scene
 from helpers import square, srgb, unlit, write
 
-LAYERS = [{"roughness": 0}, {"roughness": 1}, {"metallic": 1, "roughness": 0.3}, {"metallic": 1, "roughness": 1},
-          {"clearcoat": 1}, {"sheenColor": "#fff", "sheenRoughness": 0.5}, {"metallic": 1, "anisotropy": 1},
-          {"ior": 2.4}, {"type": "lambert", "translucency": 0.5}]
+LAYERS = [
+    {"roughness": 0},
+    {"roughness": 1},
+    {"metallic": 1, "roughness": 0.3},
+    {"metallic": 1, "roughness": 1},
+    {"clearcoat": 1},
+    {"sheenColor": "#fff", "sheenRoughness": 0.5},
+    {"metallic": 1, "anisotropy": 1},
+    {"ior": 2.4},
+    {"type": "lambert", "translucency": 0.5},
+]
 
 
 @pytest.mark.parametrize("material", LAYERS, ids=str)
@@ -41,14 +49,22 @@ def test_a_spot_lights_its_cone():
     assert at(image, 0.55)[0] > 0 and at(image, 0.6)[0] == 0
 
 
-@pytest.mark.parametrize("light, shadow_x", [
-    ({"direction": [1, -1, 0]}, 0), ({"type": "point", "position": [-1, 1, 0]}, 0),
-    ({"type": "point", "position": [-4, 4, 0]}, 0), ({"type": "spot", "position": [-0.75, 1, 0]}, -0.25)], ids=str)
+@pytest.mark.parametrize(
+    "light, shadow_x",
+    [
+        ({"direction": [1, -1, 0]}, 0),
+        ({"type": "point", "position": [-1, 1, 0]}, 0),
+        ({"type": "point", "position": [-4, 4, 0]}, 0),
+        ({"type": "spot", "position": [-0.75, 1, 0]}, -0.25),
+    ],
+    ids=str,
+)
 @pytest.mark.parametrize("floor_size", [2, 400])
 def test_a_shadow_falls_where_the_light_is_blocked_and_nowhere_else(light, shadow_x, floor_size):
     objects = [floor(size=floor_size), floor(size=0.15, position=[-0.5, 0.5, 0])]
-    lit, open_ = (radiance(scene(*objects, camera=ABOVE, lights=[{**light, "shadows": on}]))[..., 0]
-                  for on in (True, False))
+    lit, open_ = (
+        radiance(scene(*objects, camera=ABOVE, lights=[{**light, "shadows": on}]))[..., 0] for on in (True, False)
+    )
     dark = np.where(open_ > 0, 1 - lit / np.maximum(open_, 1e-9), 0)
     assert centroid(dark) == approx([32 + 32 * shadow_x, 32], abs=0.6)
     assert dark.max() == 1 and (dark > 0.01).sum() < 260
@@ -100,7 +116,7 @@ def test_tone_mappers_spare_backgrounds_and_unlit_colours(tonemap, of_grey):
     objects = [square(unlit("#c0392b"), 0.5, position=[-0.5, 0, 0]), square(WHITE, 0.5, position=[0.5, 0, 0])]
     lit = scene(*objects, background="#336699", environment={"color": [0.09] * 3})
     image = render(lit, "--tonemap", tonemap, "--exposure", 1)
-    assert list(image[0, 0]) == [0x33, 0x66, 0x99, 255] and list(at(image, -0.5)) == [0xc0, 0x39, 0x2b, 255]
+    assert list(image[0, 0]) == [0x33, 0x66, 0x99, 255] and list(at(image, -0.5)) == [0xC0, 0x39, 0x2B, 255]
     assert at(image, 0.5)[1] == approx(srgb(of_grey), abs=1)
 
 
@@ -117,18 +133,30 @@ def test_the_ground_leaves_a_black_shadow_in_alpha():
 
 
 def test_screen_space_occlusion_darkens_only_corners():
-    corner = scene(floor(size=4), square(WHITE, 4), camera={**ABOVE, "position": [0, 5, 5]}, environment=FURNACE,
-                   ambientOcclusion={"radius": 0.4})
+    corner = scene(
+        floor(size=4),
+        square(WHITE, 4),
+        camera={**ABOVE, "position": [0, 5, 5]},
+        environment=FURNACE,
+        ambientOcclusion={"radius": 0.4},
+    )
     image = radiance(corner)
     assert 0.35 < at(image, 0, -0.02)[0] < 0.75 and at(image, 0, -0.8)[0] == approx(1, abs=0.01)
 
 
 def test_phong_and_its_three_shadings():
-    assert at(radiance(scene(square({"type": "phong", "color": "#000", "specularColor": "#fff", "shininess": 8}),
-                             lights=[HEADLIGHT])))[0] == approx(2)
+    assert at(
+        radiance(
+            scene(
+                square({"type": "phong", "color": "#000", "specularColor": "#fff", "shininess": 8}), lights=[HEADLIGHT]
+            )
+        )
+    )[0] == approx(2)
     coarse = {"shape": {"type": "sphere", "radius": 0.9, "segments": 8}}
-    flat, gouraud, pixel = (radiance(scene({**coarse, "material": {**WHITE, "shading": shading}},
-                                           lights=[HEADLIGHT]))[31, 34:50, 0] for shading in ("flat", "gouraud", "pixel"))
+    flat, gouraud, pixel = (
+        radiance(scene({**coarse, "material": {**WHITE, "shading": shading}}, lights=[HEADLIGHT]))[31, 34:50, 0]
+        for shading in ("flat", "gouraud", "pixel")
+    )
     assert np.ptp(flat) < 1e-4 and np.abs(np.diff(gouraud, 2)).max() < 1e-4 and (pixel > gouraud + 0.01).all()
 
 

@@ -21,16 +21,18 @@ CENTRES = np.dstack(np.meshgrid(np.arange(64) + 0.5, np.arange(64) + 0.5))
 
 
 def project(cameras, index, points):
-    inside = (np.dstack([points, np.ones((64, 64))]) @ np.linalg.inv(cameras["frames"][index]["transform_matrix"]).T)
+    inside = np.dstack([points, np.ones((64, 64))]) @ np.linalg.inv(cameras["frames"][index]["transform_matrix"]).T
     divisor = -inside[..., 2:3] if cameras["camera_model"] == "OPENCV" else 1
     pixels = inside[..., :2] / divisor * [cameras["fl_x"], -cameras["fl_y"]] + [cameras["cx"], cameras["cy"]]
     return pixels, -inside[..., 2]
 
 
-@pytest.mark.parametrize("extension, corner", [("png", 0), ("webp", 0), ("tga", 0), ("npy", 0), ("JPEG", 255), ("bmp", 255)])
+@pytest.mark.parametrize(
+    "extension, corner", [("png", 0), ("webp", 0), ("tga", 0), ("npy", 0), ("JPEG", 255), ("bmp", 255)]
+)
 def test_image_formats(extension, corner):
     image = render(scene(SLIDING), to=f"out.{extension}")
-    assert at(image)[:3] == approx([0xc0, 0x39, 0x2b], abs=3)
+    assert at(image)[:3] == approx([0xC0, 0x39, 0x2B], abs=3)
     assert image[0, 0, 3] == corner and (corner == 0 or image[0, 0, 0] == 255)
 
 
@@ -73,8 +75,18 @@ def test_flow_follows_objects_and_morphs_into_the_frame_after_the_last():
 def test_each_pass_at_a_pixels_centre():
     write("a.json", scene(square({"color": [0.2, 0.4, 0.6]}, 2, id=70000), camera={**FRONT, "position": [3, 0, 4]}))
     names = ["id", "normal", "camera-normal", "albedo", "uv", "depth"]
-    limn("a.json", *[f"--output={name}={name}.npy" for name in names], "-o", "depth=d.png", "-o", "depth=d.exr",
-         "-o", "normal=n.exr", "-o", "id-preview=p.png")
+    limn(
+        "a.json",
+        *[f"--output={name}={name}.npy" for name in names],
+        "-o",
+        "depth=d.png",
+        "-o",
+        "depth=d.exr",
+        "-o",
+        "normal=n.exr",
+        "-o",
+        "id-preview=p.png",
+    )
     assert read("id.npy").dtype == np.uint32 and set(read("id.npy").ravel()) == {0, 70000}
     assert at(read("normal.npy")) == approx([0, 0, 1], abs=1e-4) and (read("n.exr") == read("normal.npy")).all()
     assert at(read("camera-normal.npy")) == approx([-0.6, 0, 0.8], abs=1e-4)
@@ -106,7 +118,9 @@ def test_data_alone_decodes_no_colour_texture():
     assert "damaged" in limn("scene.json", status=2).errors
 
 
-@pytest.mark.parametrize("thing, output", [(square(id=70000), "id=a.png"), (square(position=[0, 0, -70]), "depth=a.png")])
+@pytest.mark.parametrize(
+    "thing, output", [(square(id=70000), "id=a.png"), (square(position=[0, 0, -70]), "depth=a.png")]
+)
 def test_a_value_that_does_not_fit_names_a_format_that_holds_it(thing, output):
     assert ".npy" in limn(write("a.json", scene(thing)), "-o", output, status=2).errors
     assert not Path("a.png").exists()
@@ -137,21 +151,29 @@ def test_exported_cameras_render_the_same_views(cameras):
 @pytest.mark.skipif(not shutil.which("colmap"), reason="colmap is not installed")
 def test_colmap_reads_the_export():
     limn(write("a.json", scene(box(), camera=PINHOLE)), "--turntable", 3, "-o", "images/#.png", "-o", "cameras=sparse")
-    subprocess.run("colmap model_converter --input_path sparse --output_path a.nvm --output_type NVM".split(), check=True)
+    subprocess.run(
+        "colmap model_converter --input_path sparse --output_path a.nvm --output_type NVM".split(), check=True
+    )
     subprocess.run("colmap model_converter --input_path sparse --output_path . --output_type TXT".split(), check=True)
     assert "0.png" in Path("images.txt").read_text() and "PINHOLE 64 64 90 70 28 37" in Path("cameras.txt").read_text()
 
 
-@pytest.mark.parametrize("name, size, alpha", [("a.mp4", (66, 34), 255), ("a.webm", (65, 33), 0), ("a.gif", (65, 33), 255)])
+@pytest.mark.parametrize(
+    "name, size, alpha", [("a.mp4", (66, 34), 255), ("a.webm", (65, 33), 0), ("a.gif", (65, 33), 255)]
+)
 def test_video_has_its_frames_in_order_and_in_colour(name, size, alpha):
     limn(write("a.json", FILM), "-o", name, "--size", "65x33", "-j", 3)
-    stream = json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_streams", name]))["streams"][0]
+    stream = json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_streams", name]))[
+        "streams"
+    ][0]
     assert (stream["width"], stream["height"]) == size
     assert name == "a.gif" or (stream["color_space"], stream["r_frame_rate"]) == ("bt709", "8/1")
     decoder = ["-c:v", "libvpx-vp9"] if name == "a.webm" else []
-    raw = subprocess.check_output(["ffmpeg", "-v", "error", *decoder, "-i", name, *"-vsync 0 -f rawvideo -pix_fmt rgba -".split()])
+    raw = subprocess.check_output(
+        ["ffmpeg", "-v", "error", *decoder, "-i", name, *"-vsync 0 -f rawvideo -pix_fmt rgba -".split()]
+    )
     frames = np.frombuffer(raw, "u1").reshape(6, size[1], size[0], 4).astype(int)
-    assert frames[0, 16, 32, :3] == approx([0xc0, 0x39, 0x2b], abs=4) and abs(frames[0, 0, 0, 3] - alpha) <= 1
+    assert frames[0, 16, 32, :3] == approx([0xC0, 0x39, 0x2B], abs=4) and abs(frames[0, 0, 0, 3] - alpha) <= 1
     inside = (frames[:, 16, :, 1] < 128) & (frames[:, 16, :, 3] > 128)
     assert (np.diff([np.flatnonzero(row).mean() for row in inside]) > 0).all()
 
@@ -165,7 +187,10 @@ def test_gif_and_webp_loop():
 def test_a_missing_or_dying_ffmpeg_leaves_the_old_file():
     write("a.mp4", "old")
     folder = {"PATH": str(Path("bin").resolve())}
-    assert "apt-get install ffmpeg" in limn(write("a.json", FILM), "-o", "a.mp4", env={**os.environ, **folder}, status=4).errors
+    assert (
+        "apt-get install ffmpeg"
+        in limn(write("a.json", FILM), "-o", "a.mp4", env={**os.environ, **folder}, status=4).errors
+    )
     write("bin/ffmpeg", "#!/bin/sh\necho broken >&2\nexit 1\n").chmod(0o755)
     assert "broken" in limn("a.json", "-o", "a.mp4", env={**os.environ, **folder}, status=4).errors
     assert Path("a.mp4").read_text() == "old" and sorted(os.listdir()) == ["a.json", "a.mp4", "bin"]
@@ -182,8 +207,14 @@ def test_sheets_of_frames_and_of_models():
 def test_tiles_have_no_seams():
     objects = [floor({}, 9, position=[0, -0.5, 0]), ball({"transmission": 1, "roughness": 0.3, "thickness": 0.3}, 0.5)]
     blur = {"source": "void pixel(inout vec4 c, vec2 uv) { c = (image(uv - 0.001) + image(uv + 0.2)) / 2.0; }"}
-    poster = scene(*objects, camera={"orbit": {"distance": 2}}, background="#fff", ambientOcclusion=True,
-                   bloom={"threshold": 0.3}, passes=[blur])
+    poster = scene(
+        *objects,
+        camera={"orbit": {"distance": 2}},
+        background="#fff",
+        ambientOcclusion=True,
+        bloom={"threshold": 0.3},
+        passes=[blur],
+    )
     steps = np.abs(np.diff(render(poster, "--size", "8192x256")[..., :3], axis=1)).mean((0, 2))
     assert steps[4095] < 2 * np.delete(steps[4085:4106], 10).max() + 0.05
 

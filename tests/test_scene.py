@@ -17,8 +17,20 @@ def place_of(description, *words):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_every_example_renders_and_fits_the_schema(example):
-    limn(example, "--size", "120x90", "--set", "/output/crop=[0,0,120,75]", "--samples", 4, "--frames", 0, "--strict",
-         "-o", "out.png")
+    limn(
+        example,
+        "--size",
+        "120x90",
+        "--set",
+        "/output/crop=[0,0,120,75]",
+        "--samples",
+        4,
+        "--frames",
+        0,
+        "--strict",
+        "-o",
+        "out.png",
+    )
     assert len(np.unique(read("out.png").reshape(-1, 4), axis=0)) > 20
     text = "".join(line for line in example.read_text().splitlines() if not line.startswith("//"))
     jsonschema.validate(json.loads(text), json.loads(limn("schema").stdout))
@@ -56,20 +68,29 @@ def test_loops_and_keyed_colours(loop, value):
 
 
 def test_720_degrees_are_two_turns_and_shapes_take_keys():
-    arm = {"rotation": {"keys": [[0, [0, 0, 0]], [8, [0, 0, 720]]]}, "children": [ball(unlit(), 0.1, position=[0.5, 0, 0])]}
+    arm = {
+        "rotation": {"keys": [[0, [0, 0, 0]], [8, [0, 0, 720]]]},
+        "children": [ball(unlit(), 0.1, position=[0.5, 0, 0])],
+    }
     assert place_of(scene(arm), "--time", 5) == approx([0, 0.5], abs=0.01)
     assert area(render(scene(square(size={"keys": [[0, 1], [1, 2]]})), "--time", 0.5)) == approx(2.25)
 
 
 def test_random_ranges_follow_the_seed_and_the_frame():
     drawn = scene(square(unlit({"random": [[0.2, 0, 0], [0.4, 0, 0]]})), animation={"frames": 9})
-    reds = [at(radiance(drawn, "--frames", frame, "--seed", seed))[0] for frame, seed in [(3, 1), (3, 1), (4, 1), (3, 2)]]
+    reds = [
+        at(radiance(drawn, "--frames", frame, "--seed", seed))[0] for frame, seed in [(3, 1), (3, 1), (4, 1), (3, 2)]
+    ]
     assert reds[0] == reds[1] and len(set(reds)) == 3 and all(0.2 <= red <= 0.4 for red in reds)
 
 
 def test_an_inline_mesh_morphs_and_survives_degenerate_triangles():
-    shape = {"type": "mesh", "positions": [0, 0, 0, 0.5, 0, 0, 0, 1, 0], "indices": [[0, 1, 2], [0, 0, 1], [2, 2, 2]],
-             "morphs": [{"positions": [[0, 0, 0], [0.5, 0, 0], [0, 0, 0]]}]}
+    shape = {
+        "type": "mesh",
+        "positions": [0, 0, 0, 0.5, 0, 0, 0, 1, 0],
+        "indices": [[0, 1, 2], [0, 0, 1], [2, 2, 2]],
+        "morphs": [{"positions": [[0, 0, 0], [0.5, 0, 0], [0, 0, 0]]}],
+    }
     morphed = scene({"shape": shape, "weights": [0.5], "material": WHITE}, lights=[HEADLIGHT])
     assert area(render(morphed)) == approx(0.375, abs=0.01) and at(radiance(morphed), 0.1, 0.1)[0] == approx(1)
 
@@ -104,9 +125,15 @@ def test_particles_follow_their_physics():
     assert (image == render(dots, "--time", 3.25)).all()
 
 
-@pytest.mark.parametrize("layout, count", [
-    ([[0, 0, 0], {"position": [0.5, 0, 0]}], 2), ({"type": "grid", "count": [3, 1, 2], "spacing": 0.5}, 6),
-    ({"type": "ring", "count": 7, "radius": 0.7}, 7), ({"type": "scatter", "count": 5, "size": [1.6, 0, 1.6]}, 5)])
+@pytest.mark.parametrize(
+    "layout, count",
+    [
+        ([[0, 0, 0], {"position": [0.5, 0, 0]}], 2),
+        ({"type": "grid", "count": [3, 1, 2], "spacing": 0.5}, 6),
+        ({"type": "ring", "count": 7, "radius": 0.7}, 7),
+        ({"type": "scatter", "count": 5, "size": [1.6, 0, 1.6]}, 5),
+    ],
+)
 def test_instances_get_their_own_ids(layout, count):
     ids = data(scene(ball(radius=0.06, instances=layout, ids="instance"), camera=ABOVE), "id")
     assert list(np.unique(ids)) == [0, *range(2, 2 + count)]
@@ -134,7 +161,13 @@ def test_a_model_is_fitted_stood_recoloured_and_trimmed():
     model.material["name"] = "paint"
     model["nodes"].append({"name": "extra", "mesh": 0, "translation": [5, 0, 0]})
     model["scenes"][0]["nodes"].append(1)
-    use = {"model": str(model.save()), "hide": ["extra"], "fit": 0.5, "stand": True, "materials": {"paint": {"color": "#f00"}}}
+    use = {
+        "model": str(model.save()),
+        "hide": ["extra"],
+        "fit": 0.5,
+        "stand": True,
+        "materials": {"paint": {"color": "#f00"}},
+    }
     assert place_of(scene(use)) == approx([0, 0.25])
     assert list(at(read("out.png"), 0, 0.25)) == [255, 0, 0, 255] and area(read("out.png")) == approx(0.25)
 
@@ -151,7 +184,10 @@ def test_procedural_textures_and_filters():
     squeezed = {"type": "checker", "squares": 2, "repeat": [8, 1], "offset": [0, 0.25]}
     stripes = np.tile([0] * 4 + [255] * 4, (64, 8))
     write("s.png", image_bytes(stripes))
-    contrast = [np.ptp(picture({"file": "s.png", "repeat": [1, 12], "filter": name})[9]) for name in ("trilinear", "anisotropic")]
+    contrast = [
+        np.ptp(picture({"file": "s.png", "repeat": [1, 12], "filter": name})[9])
+        for name in ("trilinear", "anisotropic")
+    ]
     assert contrast[1] > contrast[0] + 30 and np.ptp(picture(squeezed)) == 255
 
 
@@ -188,10 +224,16 @@ def test_a_vertex_function_moves_colour_data_and_shadow():
 
 
 def test_a_surface_function_feeds_the_lighting_and_may_use_any_name():
-    write("s.glsl", "uniform float time;\nconst float PI = 0.5;\nfloat saturate(float x) { return x; }\n"
-          "void surface(inout Surface s) { s.color = tint * PI * grain(s.uv).r; s.alpha = step(0.0, s.position.x); }")
-    shader = {"file": "s.glsl", "uniforms": {"tint": {"keys": [[0, "#000"], [1, "#0f0"]]}},
-              "textures": {"grain": {"type": "checker", "colors": ["#fff", "#fff"]}}}
+    write(
+        "s.glsl",
+        "uniform float time;\nconst float PI = 0.5;\nfloat saturate(float x) { return x; }\n"
+        "void surface(inout Surface s) { s.color = tint * PI * grain(s.uv).r; s.alpha = step(0.0, s.position.x); }",
+    )
+    shader = {
+        "file": "s.glsl",
+        "uniforms": {"tint": {"keys": [[0, "#000"], [1, "#0f0"]]}},
+        "textures": {"grain": {"type": "checker", "colors": ["#fff", "#fff"]}},
+    }
     image = radiance(scene(square({**WHITE, "shader": shader, "alphaCutoff": 0.5}), lights=[HEADLIGHT]), "--time", 1)
     assert at(image, 0.25) == approx([0, 0.5, 0, 1]) and at(image, -0.25)[3] == 0
 
