@@ -58,7 +58,8 @@ std::vector<Candidate> find_candidates() {
     EGLint count = 0;
     client_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")(devices.size(), devices.data(), &count);
     std::transform(devices.begin(), devices.begin() + count, std::back_inserter(candidates), describe);
-    std::ranges::stable_partition(candidates, [](const Candidate& candidate) { return candidate.info.is_gpu; });
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [](const Candidate& candidate) { return candidate.info.is_gpu; });
   }
   if ((candidates.empty() || candidates.back().info.is_gpu) && lists(extensions, "EGL_MESA_platform_surfaceless")) {
     candidates.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, {}});

@@ -164,7 +164,7 @@ void Document::add_object(const std::string& model, const std::string& name) {
 }
 
 std::string Document::place_of(const Json* value) const {
-  const std::string pointer = find_pointer(*root_, value).value_or("");
+  std::string pointer = find_pointer(*root_, value).value_or("");
   for (auto origin = origins_.rbegin(); origin != origins_.rend(); ++origin) {
     if (origin->first.empty() || !(pointer + "/").starts_with(origin->first + "/")) continue;
     return fmt::format("{}: {}", origin->second, pointer);

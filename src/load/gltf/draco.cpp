@@ -19,7 +19,11 @@ void decode_draco(Field extension, const tinygltf::Primitive& primitive, Contain
   if (mesh != nullptr && primitive.indices >= 0) {
     if (accessors.width(primitive.indices) != 1) extension.fail("the accessor for its indices is not SCALAR");
     Bytes data(size_t(mesh->num_faces()) * sizeof(uvec3));
-    if (!data.empty()) std::memcpy(data.data(), &mesh->face(draco::FaceIndex(0)), data.size());
+    for (uint32_t face = 0; face < mesh->num_faces(); ++face) {
+      const auto& corners = mesh->face(draco::FaceIndex(face));
+      const uvec3 triangle(corners[0].value(), corners[1].value(), corners[2].value());
+      std::memcpy(&data[face * sizeof triangle], &triangle, sizeof triangle);
+    }
     accessors.substitute(primitive.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, size_t(mesh->num_faces()) * 3,
                          std::move(data));
   }

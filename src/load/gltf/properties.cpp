@@ -8,15 +8,17 @@ using Values = std::span<const double>;
 std::string extension(std::string_view path) { return fmt::format("extensions/KHR_materials_{}", path); }
 
 template <class Value>
+constexpr size_t floats_in = sizeof(Value) / 4;
+
+template <class Value>
 void assign(Value& value, Values values) {
   auto* floats = reinterpret_cast<float*>(&value);
-  for (size_t i = 0; i < sizeof value / sizeof(float); ++i) floats[i] = float(std::clamp(values[i], -1e30, 1e30));
+  for (size_t i = 0; i < floats_in<Value>; ++i) floats[i] = float(std::clamp(values[i], -1e30, 1e30));
 }
 
 template <class Owner, class Value, class Base>
 Property<Owner> member(std::string path, Value Base::*field) {
-  return {std::move(path), sizeof(Value) / sizeof(float),
-          [field](Owner& owner, Values values) { assign(owner.*field, values); }};
+  return {std::move(path), floats_in<Value>, [field](Owner& owner, Values values) { assign(owner.*field, values); }};
 }
 
 template <class Value>
@@ -35,7 +37,7 @@ Property<Material> color_with_alpha(std::string path, Lighting lighting) {
 
 template <class Value>
 Property<Material> texture_transform(const std::string& texture, Map map, const char* name, Value TextureUse::*field) {
-  return {fmt::format("{}/extensions/KHR_texture_transform/{}", texture, name), sizeof(Value) / sizeof(float),
+  return {fmt::format("{}/extensions/KHR_texture_transform/{}", texture, name), floats_in<Value>,
           [map, field](Material& material, Values values) {
             if (material.has(map)) assign(material.maps[map].*field, values);
           }};
