@@ -34,6 +34,9 @@ using glm::vec4;
 constexpr double pi = std::numbers::pi;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+template <class Floats>
+constexpr size_t floats_in = sizeof(Floats) / 4;
+
 template <class T>
 constexpr T square(T value) {
   return value * value;

@@ -25,7 +25,7 @@ class Program {
   void set(std::string_view name, const Floats& value) const {
     static_assert(std::is_trivially_copyable_v<Floats> && alignof(Floats) == alignof(float) &&
                   !std::is_integral_v<Floats>);
-    set_floats(name, {reinterpret_cast<const float*>(&value), sizeof value / sizeof(float)});
+    set_floats(name, {reinterpret_cast<const float*>(&value), floats_in<Floats>});
   }
   void set_int(std::string_view name, int value) const;
   void bind(std::string_view name, const Texture& texture, GLuint sampler = 0) const;

@@ -13,7 +13,7 @@ namespace {
 
 template <class Pixel>
 Bytes encode_floats(const Image<Pixel>& image, Format format, std::vector<std::string> channels, int compression) {
-  channels.resize(sizeof(Pixel) / sizeof(float));
+  channels.resize(floats_in<Pixel>);
   if (format == Format::Npy) return encode_npy(image.size, int(channels.size()), "<f4", bytes_of(image));
   return encode_exr(image.size, channels, reinterpret_cast<const float*>(image.pixels.data()), compression);
 }

@@ -46,6 +46,7 @@ Output::Output(const std::string& argument) {
     is_preview = word.ends_with(preview_suffix);
     if (is_preview) word.resize(word.size() - preview_suffix.size());
     std::vector<std::string> names;
+    names.reserve(passes.size());
     for (const auto& [name, formats] : passes) names.push_back(name);
     pass = Pass(std::ranges::find(names, word) - names.begin());
     if (size_t(pass) == names.size())

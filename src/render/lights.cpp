@@ -107,7 +107,7 @@ Defines Lights::defines(bool receives_shadow) const {
 }
 
 void Lights::bind(const gl::Program& program) const {
-  if (!suns_.empty()) program.set_floats("u_suns", {&suns_[0][0].x, suns_.size() * sizeof(Record) / sizeof(float)});
+  if (!suns_.empty()) program.set_floats("u_suns", {&suns_[0][0].x, suns_.size() * floats_in<Record>});
   program.bind("u_lights", records_);
   program.bind("u_lightLists", lists_);
   program.set("u_lightSquares", squares_);

@@ -13,7 +13,7 @@ struct Factor {
 };
 
 #define FACTOR(uniform, member) \
-  Factor { uniform, offsetof(Factors, member) / sizeof(float), sizeof(Factors::member) / sizeof(float) }
+  Factor { uniform, offsetof(Factors, member) / sizeof(float), floats_in<decltype(Factors::member)> }
 
 constexpr std::array factors = {
     FACTOR("u_color", color),
@@ -180,8 +180,7 @@ void bind_custom(Gpu& gpu, const gl::Program& program, const CustomShader& custo
 }
 
 void bind_material(Gpu& gpu, const gl::Program& program, const Material& material) {
-  const std::span floats(reinterpret_cast<const float*>(static_cast<const Factors*>(&material)),
-                         sizeof(Factors) / sizeof(float));
+  const std::span floats(reinterpret_cast<const float*>(static_cast<const Factors*>(&material)), floats_in<Factors>);
   for (const Factor& factor : factors) program.set_floats(factor.uniform, floats.subspan(factor.offset, factor.width));
   for (const auto& [map, use] : material.maps)
     gpu.textures.bind(program, function_name(map), use, material.encoding(map));

@@ -17,6 +17,7 @@ struct VertexLayout {
   bool colors;
 
   [[nodiscard]] size_t texels() const { return 1 + (uv_sets > 0 ? 1 + uv_sets / 2 : 0) + (colors ? 1 : 0); }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings are compared with for a pointer.
   auto operator<=>(const VertexLayout&) const = default;
 };
 

@@ -27,6 +27,7 @@ struct Traits {
   uint8_t shows_in_mask = 0;
   uint8_t hides_in_mask = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings are compared with for a pointer.
   auto operator<=>(const Traits&) const = default;
 };
 

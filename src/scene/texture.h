@@ -37,6 +37,7 @@ struct Sampling {
   Filter minify = Filter::Linear;
   Filter mipmap = Filter::Linear;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings are compared with for a pointer.
   auto operator<=>(const Sampling&) const = default;
 };
 

@@ -8,9 +8,6 @@ using Values = std::span<const double>;
 std::string extension(std::string_view path) { return fmt::format("extensions/KHR_materials_{}", path); }
 
 template <class Value>
-constexpr size_t floats_in = sizeof(Value) / 4;
-
-template <class Value>
 void assign(Value& value, Values values) {
   auto* floats = reinterpret_cast<float*>(&value);
   for (size_t i = 0; i < floats_in<Value>; ++i) floats[i] = float(std::clamp(values[i], -1e30, 1e30));
