@@ -1,5 +1,5 @@
 // Filtered shadows from the atlas of render/shadows.cpp. No bias is tuned: each tap is compared with the receiver's own
-// tangent plane, and the point is lifted by a texel for what a plane cannot describe.
+// tangent plane, and the point is lifted by about a texel for what a plane cannot describe.
 
 uniform sampler2DShadow u_shadows;
 uniform vec2 u_shadowTexel;
@@ -10,6 +10,9 @@ struct Shadow {
   vec4 back;    // w: its y
   vec4 shape;   // cell size; 1 / half extent; then for parallel 1 / depth range and log2 of the cascades' ratio, else near
 };
+
+// In texels. A surface that faces the map needs least, and each lift moves the shadow. `tilt` is |n.x| + |n.y|.
+float lift(float tilt) { return 0.5 + 0.7 * tilt; }
 
 // `slope` is the change in depth for one texel.
 float filterShadow(vec2 corner, float size, vec2 place, float depth, vec2 slope, const int taps) {
@@ -33,7 +36,7 @@ float parallelShadow(Shadow shadow, float cascades, vec3 position, vec3 normal) 
   float cascade = min(ceil(log2(outwards) / shadow.shape.w), cascades - 1.0);
   float scale = shadow.shape.y * exp2(-cascade * shadow.shape.w);
   float texel = 2.0 / (scale * shadow.shape.x);
-  p += n * texel * 1.5 + vec3(0.0, 0.0, texel * 0.5);
+  p += n * texel * lift(abs(n.x) + abs(n.y)) + vec3(0.0, 0.0, texel * 0.5);
   vec2 slope = -n.xy / max(n.z, 0.15) * texel * shadow.shape.z;
   return filterShadow(vec2(shadow.right.w + cascade * shadow.shape.x, shadow.back.w), shadow.shape.x, p.xy * scale,
                       0.5 + p.z * shadow.shape.z + 2e-7, slope, 3);
@@ -50,8 +53,10 @@ float perspectiveShadow(Shadow shadow, vec3 position, vec3 normal) {
   vec3 p = (position - shadow.origin.xyz) * axes;
   vec3 n = normal * axes;
   float texel = 2.0 / (shadow.shape.y * shadow.shape.x);
-  p += n * largest(abs(p)) * texel * 1.5;
   bool cube = shadow.origin.w > 2.5;
+  float farthest = largest(abs(p));
+  vec3 acrossMap = cube ? vec3(lessThan(abs(p), vec3(farthest))) : vec3(1.0, 1.0, 0.0);
+  p += n * farthest * texel * lift(dot(abs(n), acrossMap));
   float axis = !cube || abs(p.z) >= max(abs(p.x), abs(p.y)) ? 2.0 : (abs(p.x) >= abs(p.y) ? 0.0 : 1.0);
   float side = cube && intoFace(p, axis, 1.0).z > 0.0 ? -1.0 : 1.0;
   p = intoFace(p, axis, side);

@@ -92,7 +92,7 @@ MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent
   assemble(mesh, PrimitiveMode(primitive.mode), primitive.indices >= 0 ? indices : counting(vertex_count));
   if (tangent_uvs >= 0 && mesh.tangents.empty()) {
     add_tangents(mesh, tangent_uvs);
-  } else if (primitive.indices < 0 && mesh.topology == Topology::Triangles) {
+  } else if (mesh.topology == Topology::Triangles && mesh.positions.size() >= 3 * mesh.faces.size()) {
     weld(mesh);  // the renderer shades a pixel once only where its triangles share vertices
   }
   return field.blame([&] { return seal(std::move(mesh)); });
