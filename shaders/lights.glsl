@@ -16,14 +16,16 @@ struct Light {
 #define SHADOW_RECEIVER(towards) \
   point.position + point.rounding, (dot(point.normal, towards) < 0.0 ? -point.normal : point.normal)
 
-#if SUNS > 0
-uniform vec4 u_suns[8 * SUNS];
+// The columns are the members of Light and of Shadow.
+uniform mat4 u_sun0;
+uniform mat4 u_sun1;
+uniform mat4 u_sun2;
+uniform mat4 u_sunShadow0;
+uniform mat4 u_sunShadow1;
+uniform mat4 u_sunShadow2;
 
-#define SUN_SHADOW(i) \
-  parallelShadow(Shadow(u_suns[8 * i + 4], u_suns[8 * i + 5], u_suns[8 * i + 6], u_suns[8 * i + 7]), \
-                 u_suns[8 * i + 3].z, SHADOW_RECEIVER(u_suns[8 * i + 2].xyz))
-#define SUNLIGHT(i) (u_suns[8 * i + 1].rgb * reflected(brdf, u_suns[8 * i + 2].xyz, u_suns[8 * i + 1].w))
-#endif
+#define SUN_SHADOW(sun, fit) parallelShadow(Shadow(fit[0], fit[1], fit[2], fit[3]), sun[3].z, SHADOW_RECEIVER(sun[2].xyz))
+#define SUNLIGHT(sun) (sun[1].rgb * reflected(brdf, sun[2].xyz, sun[1].w))
 
 #ifdef LISTED_LIGHTS
 uniform samplerBuffer u_lights;
@@ -54,19 +56,19 @@ vec3 listedLight(int index, Brdf brdf, Point point) {
 vec3 directLight(Brdf brdf, Point point, vec2 pixel) {
   vec3 sum = vec3(0.0);
 #if (SHADOWED_SUNS & 1) != 0
-  sum += SUNLIGHT(0) * SUN_SHADOW(0);
+  sum += SUNLIGHT(u_sun0) * SUN_SHADOW(u_sun0, u_sunShadow0);
 #elif SUNS > 0
-  sum += SUNLIGHT(0);
+  sum += SUNLIGHT(u_sun0);
 #endif
 #if (SHADOWED_SUNS & 2) != 0
-  sum += SUNLIGHT(1) * SUN_SHADOW(1);
+  sum += SUNLIGHT(u_sun1) * SUN_SHADOW(u_sun1, u_sunShadow1);
 #elif SUNS > 1
-  sum += SUNLIGHT(1);
+  sum += SUNLIGHT(u_sun1);
 #endif
 #if (SHADOWED_SUNS & 4) != 0
-  sum += SUNLIGHT(2) * SUN_SHADOW(2);
+  sum += SUNLIGHT(u_sun2) * SUN_SHADOW(u_sun2, u_sunShadow2);
 #elif SUNS > 2
-  sum += SUNLIGHT(2);
+  sum += SUNLIGHT(u_sun2);
 #endif
 #ifdef LISTED_LIGHTS
   ivec2 square = ivec2(pixel * u_lightSquares.x);

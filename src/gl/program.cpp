@@ -32,9 +32,9 @@ bool is_sampler(GLenum type) {
 
 }  // namespace
 
-Program::Program(const std::string& vertex, const std::string& fragment) : name_(glCreateProgram()) {
-  std::string problem = attach(name_, GL_VERTEX_SHADER, vertex);
-  if (problem.empty()) problem = attach(name_, GL_FRAGMENT_SHADER, fragment);
+Program::Program(const Sources& sources) : name_(glCreateProgram()) {
+  std::string problem = attach(name_, GL_VERTEX_SHADER, sources.vertex);
+  if (problem.empty()) problem = attach(name_, GL_FRAGMENT_SHADER, sources.fragment);
   glLinkProgram(name_);
   GLint linked = 0;
   glGetProgramiv(name_, GL_LINK_STATUS, &linked);
@@ -59,8 +59,16 @@ void Program::find_uniforms() {
     glGetActiveUniform(name_, i, name.size(), nullptr, &size, &type, name.data());
     const Uniform uniform{glGetUniformLocation(name_, name.data()), type, is_sampler(type) ? units++ : 0};
     if (is_sampler(type)) glUniform1i(uniform.location, GLint(uniform.unit));
-    uniforms_[replace_all(name.data(), "[0]", "")] = uniform;
+    uniforms_[replace_all(replace_all(name.data(), "[0]", ""), flat_prefix, "")] = uniform;
   }
+}
+
+std::vector<std::string> Program::names_of(GLenum type) const {
+  std::vector<std::string> names;
+  for (const auto& [name, uniform] : uniforms_) {
+    if (uniform.type == type) names.push_back(name);
+  }
+  return names;
 }
 
 void Program::set_floats(std::string_view name, std::span<const float> values) const {

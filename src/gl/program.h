@@ -7,17 +7,26 @@
 
 namespace limn::gl {
 
+struct Sources {
+  std::string vertex;
+  std::string fragment;
+};
+
 /// A linked program. Setting a uniform that the compiler has dropped does nothing.
 class Program {
  public:
+  /// A uniform whose name starts so is set by the rest of its name.
+  static constexpr std::string_view flat_prefix = "limnFlat";
+
   /// Fails with the driver's log.
-  Program(const std::string& vertex, const std::string& fragment);
+  explicit Program(const Sources& sources);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() { glDeleteProgram(name_); }
 
   void use() const { glUseProgram(name_); }
   [[nodiscard]] bool has(std::string_view name) const { return uniforms_.contains(name); }
+  [[nodiscard]] std::vector<std::string> names_of(GLenum type) const;
 
   /// For float uniforms of any shape, arrays too: `values` are their components in order.
   void set_floats(std::string_view name, std::span<const float> values) const;

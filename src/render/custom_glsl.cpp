@@ -52,10 +52,12 @@ std::string without_declarations(const CustomShader& custom) {
 }  // namespace
 
 std::string declare_map(const std::string& name, const TextureUse& use) {
+  const bool moves = use.offset != vec2(0) || use.rotation != 0 || use.scale != vec2(1);
   return fmt::format(
       "uniform sampler2D u_{0}; uniform vec2 u_{0}Size; uniform mat3x2 u_{0}Transform; "
-      "vec4 {0}(Uv u_uv) {{ return readMap{1}(u_{0}, u_{0}Size, transformedUv(u_uv, u_{0}Transform)); }} ",
-      name, use.anisotropic ? "Anisotropic" : "");
+      "vec4 {0}(Uv u_uv) {{ return readMap{1}(u_{0}, u_{0}Size, {2}); }} ",
+      name, use.anisotropic ? "Anisotropic" : "",
+      moves ? fmt::format("transformedUv(u_uv, u_{}Transform)", name) : "u_uv");
 }
 
 std::string declarations_for(const CustomShader& custom) {

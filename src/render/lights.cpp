@@ -1,5 +1,7 @@
 #include "render/lights.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 namespace limn {
@@ -107,7 +109,10 @@ Defines Lights::defines(bool receives_shadow) const {
 }
 
 void Lights::bind(const gl::Program& program) const {
-  if (!suns_.empty()) program.set_floats("u_suns", {&suns_[0][0].x, suns_.size() * floats_in<Record>});
+  for (size_t i = 0; i < suns_.size(); ++i) {
+    program.set_floats(fmt::format("u_sun{}", i), {&suns_[i][0].x, 16});
+    program.set_floats(fmt::format("u_sunShadow{}", i), {&suns_[i][4].x, 16});
+  }
   program.bind("u_lights", records_);
   program.bind("u_lightLists", lists_);
   program.set("u_lightSquares", squares_);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "gl/flat_uniforms.h"
 #include "render/custom_glsl.h"
 
 namespace limn {
@@ -66,10 +67,9 @@ const gl::Program& Programs::use(const char* vertex, const char* fragment, const
     std::string source = source_of(fragment, defines);
     if (custom != nullptr) source = with_custom_code(source, declarations, *custom);
     try {
-      found = programs_
-                  .try_emplace(key.value(), std::string(preamble) + source_of(vertex, defines),
-                               std::string(preamble) + source)
-                  .first;
+      gl::Sources sources{std::string(preamble) + source_of(vertex, defines), std::string(preamble) + source};
+      if (std::string_view(vertex) == "cover.vert") sources = gl::with_flat_uniforms(sources, gl::Program(sources));
+      found = programs_.try_emplace(key.value(), sources).first;
     } catch (const Error& error) {
       if (custom != nullptr) bad_input("{}", explain_compile_error(error.what(), *custom));
       fail(Status::Device, "the device cannot compile {}: {}", fragment, error.what());
