@@ -13,5 +13,5 @@ struct Listed {
 
 Listed readListed() {
   uvec4 words = texelFetch(u_fragments, min(int(gl_FragCoord.y) * LIST_WIDTH + int(gl_FragCoord.x), u_lastFragment));
-  return Listed(vec2(int(words.x & 0xffffu), int(words.x >> 16)) * 0.25, words.y & 0xffffffu, words.z, words.w, words.y >> 31 == 1u);
+  return Listed(vec2(int(words.x & 0xffffu), int(words.x >> 16)) * 0.25, words.y & 0x7fffffu, words.z, words.w, words.y >> 31 == 1u);
 }

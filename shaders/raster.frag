@@ -22,7 +22,7 @@ uniform vec4 u_clipPlanes[CLIP_PLANES];
 
 #ifdef ALPHA_TEST
 #include "material.glsl"
-uniform float u_leastAlpha;
+uniform vec2 u_keptAlphas;  // from the first up to the second
 
 float coverage() {
   Point point;
@@ -41,7 +41,8 @@ float coverage() {
 
 void main() {
 #ifdef ALPHA_TEST
-  if (coverage() < u_leastAlpha) discard;
+  float alpha = coverage();
+  if (alpha < u_keptAlphas.x || alpha >= u_keptAlphas.y) discard;
 #endif
 #ifdef CLIP_PLANES
   for (int i = 0; i < CLIP_PLANES; ++i) {

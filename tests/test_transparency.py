@@ -1,4 +1,5 @@
 import numpy as np
+from PIL import Image
 from pytest import approx
 
 from helpers import FURNACE, at, ball, radiance, render, scene, square, unlit
@@ -20,6 +21,16 @@ def test_crossing_blends_are_ordered_in_each_pixel_within_one_mesh():
              "colors": ["#f00"] * 4 + ["#00f"] * 4}
     image = radiance(scene({"shape": shape, "material": unlit(opacity=0.5)}))
     assert at(image, -0.5) == approx([0.5, 0, 0.25, 0.75]) and at(image, 0.5) == approx([0.25, 0, 0.5, 0.75])
+
+
+def test_the_solid_part_of_a_blend_hides_what_is_behind_and_the_rest_does_not():
+    Image.fromarray(np.array([[[0, 255, 0, alpha] for alpha in (255, 51, 0)]], "u1").repeat(20, 1)).save("leaf.png")
+    leaf = square(unlit(colorMap="leaf.png", blend="alpha"), 2)
+    behind, before = (square(unlit(tint, opacity=0.5), 2, position=[0, 0, z]) for tint, z in (("#00f", -1), ("#f00", 1)))
+    image = radiance(scene(behind, leaf, before))
+    assert at(image, -0.6) == approx([0.5, 0.5, 0, 1], abs=1e-3)
+    assert at(image, 0) == approx([0.5, 0.1, 0.2, 0.8], abs=1e-3)
+    assert at(image, 0.6) == approx([0.5, 0, 0.25, 0.75], abs=1e-3)
 
 
 def test_there_is_no_limit_to_the_layers():

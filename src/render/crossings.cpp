@@ -77,7 +77,7 @@ uint32_t Crossings::side_at(const dvec3& point, const dvec3& along, double width
   weights *= 65535 / std::max(weights.x + weights.y, 1.0);
   const Draw& draw = list_.draws()[face.draw];
   for (const uint32_t behind : {0U, 1U}) {
-    surfels.push_back({uint16_t(weights.x), uint16_t(weights.y), face.draw, 0, 0, behind,
+    surfels.push_back({uint16_t(weights.x), uint16_t(weights.y), face.draw, 0, 0, 0, behind,
                        draw.first_face + face.id - draw.first_id, draw.base});
   }
   if (surfels.size() > cells_.size()) {

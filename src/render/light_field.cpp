@@ -139,7 +139,7 @@ Image<float> LightField::ground_shadow(Gpu& gpu, const Drawables& drawables, con
       const dvec2 weights = (second ? 1.0 - uv : uv) * 65535.0;
       const Draw& draw = list_.draws()[index];
       points.push_back(
-          {uint16_t(weights.y), uint16_t(weights.x), index, 0, 0, 0, draw.first_face + (second ? 1 : 0), draw.base});
+          {uint16_t(weights.y), uint16_t(weights.x), index, 0, 0, 0, 0, draw.first_face + (second ? 1 : 0), draw.base});
     }
     lights_.prepare(drawables.world().lights, shadows.get(gpu, drawables, shot.view, sample), list_.origin(), nullptr);
     const Illumination illumination{list_, lights_, nullptr, 1, false, inputs};

@@ -14,6 +14,16 @@ float least_alpha(const Material& material, Purpose purpose) {
   return purpose == Purpose::Color ? invisible : 0.5F;
 }
 
+constexpr float solid_alpha = 0.998F;
+
+/// Blended foliage and decals are mostly solid. Those parts are drawn with the opaque surfaces, to hide what is behind.
+bool has_solid_parts(const DrawList& list, const Instance& instance) {
+  const Material& material = *instance.material;
+  return list.purpose() == Purpose::Color && material.alpha_mode == AlphaMode::Blend && !material.is_glass() &&
+         material.opacity >= solid_alpha && material.depth_test && material.depth_write &&
+         instance.traits.cuts_mask == 0 && !list.drawables().is_ground(instance);
+}
+
 class Rasteriser {
  public:
   Rasteriser(Gpu& gpu, const DrawList& list, const Frustum& frustum, const RasterPass& pass)
@@ -28,12 +38,13 @@ class Rasteriser {
     const Instance& instance = *first.instance;
     const Material& material = *instance.material;
     const bool tinted = list_.drawables().batches()[first.batch].tinted;
-    const float cutoff = least_alpha(material, list_.purpose());
+    vec2 kept(least_alpha(material, list_.purpose()), std::numeric_limits<float>::max());
+    if (has_solid_parts(list_, instance)) kept[pass_.output == RasterOutput::Layers ? 1 : 0] = solid_alpha;
     const bool alpha_varies = material.has(Map::Color) || !instance.mesh->colors.empty() || tinted || material.shader;
-    if (!alpha_varies && material.opacity < cutoff) return;
+    if (!alpha_varies && (material.opacity < kept[0] || material.opacity >= kept[1])) return;
 
-    const gl::Program& program = use_program(instance, tinted, alpha_varies && cutoff > 0);
-    program.set("u_leastAlpha", cutoff);
+    const gl::Program& program = use_program(instance, tinted, alpha_varies && kept[0] > 0);
+    program.set("u_keptAlphas", kept);
     program.set_int("u_base", int(first.base));
     program.set_int("u_meshFace", int(first.first_face));
     program.set_int("u_inFront", material.depth_test ? 0 : 1);
@@ -183,7 +194,8 @@ void rasterise(Gpu& gpu, const DrawList& list, const Frustum& frustum, const Ras
       const Draw& first = list.draws()[run.first];
       const bool layered = pass.everything_is_layered || (list.purpose() == Purpose::Color && turn > 0 &&
                                                           is_layered(list.drawables().batches()[first.batch]));
-      if (turn_of(*first.instance) == turn && layered == (pass.output == RasterOutput::Layers)) rasteriser.draw(run);
+      const bool belongs = layered == (pass.output == RasterOutput::Layers) || has_solid_parts(list, *first.instance);
+      if (turn_of(*first.instance) == turn && belongs) rasteriser.draw(run);
     }
   }
   reset_raster_state();

@@ -20,7 +20,7 @@ struct RasterPass {
 bool is_layered(const Batch& batch);
 
 /// Draws those of the list that belong in the pass, into the bound target and viewport. For the colour picture, ids are
-/// of the opaque surfaces and layers of the others.
+/// of what is opaque or solid, and layers of the rest.
 void rasterise(Gpu& gpu, const DrawList& list, const Frustum& frustum, const RasterPass& pass);
 
 }  // namespace limn

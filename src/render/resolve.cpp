@@ -21,10 +21,10 @@ void Shaded::describe(const DrawList& list) {
   for (const Draw& draw : list.draws()) {
     const Role role = drawables.batches()[draw.batch].role;
     const bool plain = is_unlit(*draw.instance);
-    styles_.push_back({role, plain, draw.instance->material->blends(), role == Role::Opaque && !plain && !scene.fog});
+    styles_.push_back({role, plain, {false, draw.instance->material->blends()}, !plain && !scene.fog});
   }
   const bool is_sky = scene.background.kind == BackgroundKind::Environment;
-  styles_.push_back({Role::Blend, !is_sky, true, is_sky});
+  styles_.push_back({Role::Blend, !is_sky, {true, true}, is_sky});
 }
 
 const vec4* Shaded::developed(const Film& film) const {
@@ -40,7 +40,7 @@ Mix Shaded::mix_sample(size_t first, size_t end, uint32_t sample) const {
     if ((fragments[i].samples & sample) == 0) continue;
     const Style style = styles_[fragments[i].draw];
     const vec3 color = results[0][i];
-    const float alpha = style.has_alpha ? results[0][i].a : 1;
+    const float alpha = style.has_alpha[fragments[i].is_layer] ? results[0][i].a : 1;
     const vec4 extra = has_extras_ ? results[1][i] : vec4(0);
     const float unfogged = alpha * (1 - extra.a);
     if (style.role == Role::Multiply) {

@@ -70,12 +70,12 @@ class Shaded {
       // Most pixels hold only lit, opaque surfaces, whose colours are simply averaged.
       vec3 color = colors[first];
       uint32_t covered = front.samples;
-      bool simple = styles[front.draw].is_simple;
+      bool simple = styles[front.draw].is_simple && front.is_layer == 0;
       size_t end = first + 1;
       if (covered != Fragment::all_samples || !simple || has_layers_) {
         color *= share_of(covered);
         for (; end < count && list[end].shares_pixel(front); covered |= list[end++].samples) {
-          simple = simple && styles[list[end].draw].is_simple && (covered & list[end].samples) == 0;
+          simple = simple && styles[list[end].draw].is_simple && list[end].is_layer == 0;
           color += vec3(colors[end]) * share_of(list[end].samples);
         }
       }
@@ -95,8 +95,8 @@ class Shaded {
   struct Style {
     Role role;
     bool plain;
-    bool has_alpha;
-    bool is_simple;  // opaque, lit and not fogged
+    std::array<bool, 2> has_alpha;  // by Fragment::is_layer
+    bool is_simple;                 // lit and not fogged
   };
 
   static float share_of(uint32_t samples) {

@@ -41,8 +41,25 @@ class Collector {
     return masks[0] | masks[1] | masks[2] | masks[3];
   }
 
-  /// Takes the nearest surface of every sample, then the next of each, and so on, so that each sample keeps its order.
   void add_layers(int x, int y, std::span<const LayerSample> layers, int grid) {
+    const size_t first = fragments_.size();
+    add_stacks(x, y, layers, grid);
+    for (Fragment& fragment : std::span(fragments_).subspan(first)) fragment.is_layer = 1;
+  }
+
+  void add_background(int x, int y, uint32_t samples) {
+    if (samples != 0)
+      fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), 0, samples, 0, 0, 0, 0});
+  }
+
+ private:
+  struct Face {
+    uint32_t draw;
+    uint32_t index;
+  };
+
+  /// Takes the nearest surface of every sample, then the next of each, and so on, so that each sample keeps its order.
+  void add_stacks(int x, int y, std::span<const LayerSample> layers, int grid) {
     if (grid == 1) {
       for (const LayerSample& layer : layers) add_whole(x, y, layer.id);
       return;
@@ -59,17 +76,6 @@ class Collector {
       if (add_samples(x, y, ids) == 0) return;
     }
   }
-
-  void add_background(int x, int y, uint32_t samples) {
-    if (samples != 0)
-      fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), samples, 0, 0, 0, 0});
-  }
-
- private:
-  struct Face {
-    uint32_t draw;
-    uint32_t index;
-  };
 
   Face locate(uint32_t id) {
     last_draw_ = list_.find(id, last_draw_);
@@ -95,7 +101,7 @@ class Collector {
     };
     const Draw& draw = draws_[face.draw];
     fragments_.push_back({uint16_t(4 * x + middle(0b0101, 0b1010)), uint16_t(4 * y + middle(0b0011, 0b1100)), face.draw,
-                          samples, 0, 0, draw.first_face + face.index, draw.base});
+                          0, samples, 0, 0, draw.first_face + face.index, draw.base});
   }
 
   const DrawList& list_;
