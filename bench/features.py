@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 import time
+from pathlib import Path
 from typing import Any, Sequence
 
 import generated
@@ -27,16 +28,20 @@ def lamps(count: int, shadows: bool = False) -> dict[str, Any]:
     }
 
 
+def with_data(kind: str, id_kind: str = "") -> list[str]:
+    kinds = {"color": "png", "depth": kind, "id": id_kind or kind, "normal": kind}
+    return [f"--output={name}={name}##.{each}" for name, each in kinds.items()]
+
+
 def features() -> None:
     def compare(name: str, plain: list[object], *variants: tuple[str, Sequence[object]]) -> None:
-        base = timed(LIMN, *plain, "-q", runs=1)
+        base = timed(LIMN, *plain, "-q")
         row(name, base, "")
         for label, more in variants:
-            seconds = timed(LIMN, *plain, *more, "-q", runs=1)
+            seconds = timed(LIMN, *plain, *more, "-q")
             row("… " + label, seconds, seconds / base)
 
     header("Run", "Seconds", "Ratio")
-    passes = [f"--output={name}={name}##.npy" for name in ("depth", "id", "normal")]
     compare(
         "WaterBottle, 48 frames of PNG, in the studio",
         [BOTTLE, "--turntable", 48],
@@ -51,7 +56,8 @@ def features() -> None:
                 '"void surface(inout Surface s){s.color*=0.5+0.5*sin(99.0*s.local.y);}"}}}',
             ],
         ),
-        ("with depth, id and normal as NPY", ["-o", "##.png", *passes]),
+        *((f"with depth, id and normal as {kind.upper()}", with_data(kind)) for kind in ("png", "npy")),
+        ("with depth and normal as EXR, and id as PNG", with_data("exr", "png")),
         *(
             (f"{name} alone as {kind.upper()}", ["-o", f"{name}=##.{kind}"])
             for name, kind in [("depth", "exr"), ("albedo", "png"), ("flow", "flo")]
@@ -83,10 +89,11 @@ def single_runs() -> None:
     header("Run", "Seconds")
     row("`limn WaterBottle.gltf`", timed(LIMN, BOTTLE))
     row("… with no shader cache", once(LIMN, BOTTLE, env={"MESA_SHADER_CACHE_DISABLE": "true"})[0])
+    picture = Path("WaterBottle.png").resolve()
     row("`limn info` of it", timed(LIMN, "info", BOTTLE))
-    row("`limn compare` of two such pictures", timed(LIMN, "compare", "WaterBottle.png", "WaterBottle.png", "-q"))
+    row("`limn compare` of two such pictures", timed(LIMN, "compare", picture, picture, "-q"))
     for mesh in generated.plain_meshes(707):
-        row(f"A million triangles as {mesh.suffix[1:].upper()}", timed(LIMN, mesh, runs=1))
+        row(f"A million triangles as {mesh.suffix[1:].upper()}", timed(LIMN, mesh.resolve(), runs=1))
     for quality in "draft", "standard", "high":
         row(f"`showcase.json` at {quality}", timed(LIMN, ROOT / "scenes/showcase.json", "--quality", quality, runs=1))
 

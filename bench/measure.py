@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import Any, Optional
@@ -16,22 +17,25 @@ ENVIRONMENT = CORPUS / "environments/lightroom_14b.hdr"
 BOTTLE = CORPUS / "models/WaterBottle/WaterBottle.gltf"
 
 
-def once(*words: object, env: Optional[dict[str, str]] = None) -> tuple[float, float]:
+def once(*words: object, env: Optional[dict[str, str]] = None, cwd: str = ".") -> tuple[float, float]:
     """Seconds, and the megabytes of the largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [str(word) for word in words], stdout=subprocess.DEVNULL, env={**os.environ, **(env or {})}
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {words}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    with tempfile.NamedTemporaryFile("r") as peak:
+        # A child of this process would report this process's memory as its own.
+        command = ["time", "-f", "%M", "-o", peak.name, *map(str, words)]
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, env={**os.environ, **(env or {})}, check=True, cwd=cwd)
+        return time.perf_counter() - start, int(peak.read()) / 1024
 
 
 def timed(*words: object, runs: int = 3) -> float:
-    """The median, after a run that fills the shader cache."""
-    once(*words)
-    return statistics.median(once(*words)[0] for _ in range(runs))
+    """The median, after a run that fills the shader cache. Each writes into an empty folder."""
+
+    def afresh() -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            return once(*words, cwd=folder)[0]
+
+    afresh()
+    return statistics.median(afresh() for _ in range(runs))
 
 
 def save(name: str, content: Any) -> Path:

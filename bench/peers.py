@@ -33,7 +33,7 @@ def draw_chart(leads: list[tuple[str, float]], path: Path) -> None:
             f'<text x="{106 + 70 * lead:.0f}" y="{y + 14}">{lead:.1f}×</text>',
         )
     path.write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{26 * len(leads) + 36}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{26 * len(leads) + 36}" '
         'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="#fff"/>\n'
         + "\n".join(parts)
         + "\n</svg>\n"
@@ -61,7 +61,7 @@ def other_workloads() -> None:
         "glass": work("models/TransmissionRoughnessTest/TransmissionRoughnessTest.gltf", [1024, 1024], 12),
         "foliage": work("wild/sketchfab-pine-tree/scene.gltf", [1024, 1024], 24),
     }
-    race("--workloads", save("workloads.json", workloads), "--runs", 1)
+    race("--workloads", save("workloads.json", workloads))
 
 
 def cycles() -> None:

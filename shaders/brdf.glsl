@@ -8,12 +8,13 @@
 // By NoV and roughness. On the left: the factors of F0 and F90 in GGX's albedo, and for each how far its mean
 // direction lies from the normal towards the mirror's. On the right: the albedo of sheen, the mean cosine of
 // the light that it takes, and how much of that comes from the camera's side.
-uniform sampler2D u_brdfTable;
+// A texel holds two neighbours in a row, and rows are so close that the nearest will do: one read instead of four.
+uniform usamplerBuffer u_brdfTable;
 
-vec4 readBrdfTable(float NoV, float roughness, float right) {
-  const float side = float(BRDF_TABLE_SIDE);
-  vec2 place = (vec2(sqrt(NoV), roughness) * (side - 1.0) + 0.5) OVER(side);
-  return textureLod(u_brdfTable, vec2(place.x + right, place.y) * vec2(0.5, 1.0), 0.0);
+vec4 readBrdfTable(float NoV, float roughness, int right) {
+  float place = sqrt(NoV) * float(BRDF_TABLE_SIDE - 1);
+  uvec4 pair = texelFetch(u_brdfTable, (2 * int(roughness * float(BRDF_TABLE_ROWS - 1) + 0.5) + right) * BRDF_TABLE_SIDE + int(place));
+  return mix(vec4(ivec4(pair << 16) >> 16), vec4(ivec4(pair) >> 16), fract(place)) OVER(32767.0);
 }
 
 struct Lobe {
@@ -55,7 +56,7 @@ Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
   lobe.normal = unit(normal + view * max(0.02 - dot(normal, view), 0.0));
   lobe.NoV = clamp(dot(lobe.normal, view), 1e-3, 1.0);
   lobe.roughness = roughness;
-  table = readBrdfTable(lobe.NoV, roughness, 0.0);
+  table = readBrdfTable(lobe.NoV, roughness, 0);
   return lobe;
 }
 
@@ -127,7 +128,7 @@ Brdf makeBrdf(Surface s, float normalSpread) {
 #ifdef SHEEN
   brdf.sheen = s.sheenColor;
   brdf.sheenAlpha = sheenAlpha(saturate(s.sheenRoughness));
-  brdf.sheenTerms = readBrdfTable(brdf.base.NoV, saturate(s.sheenRoughness), 1.0).xyz;
+  brdf.sheenTerms = readBrdfTable(brdf.base.NoV, saturate(s.sheenRoughness), 1).xyz;
 #endif
 #ifdef CLEARCOAT
   brdf.coat = makeLobe(s.clearcoatNormal, s.view, filteredRoughness(saturate(s.clearcoatRoughness), normalSpread), table);

@@ -1,4 +1,4 @@
-// The data passes: one value for each listed fragment, in the outputs that render/data_passes.cpp numbers.
+// The data passes: one value for each listed fragment, in the outputs that render/data_pass.cpp numbers.
 
 #include "common.glsl"
 #include "fragment_list.glsl"

@@ -44,9 +44,11 @@ Grey millimetres(float depth) {
   return Grey(rounded);
 }
 
-Grey short_id(uint32_t id) {
-  if (id > 65535) bad_input("the id {} does not fit a 16-bit PNG; use .npy", id);
-  return Grey(id);
+Bytes encode_id_png(const Image<uint32_t>& ids, int compression) {
+  uint32_t highest = 0;
+  for (const uint32_t id : ids.pixels) highest = std::max(highest, id);
+  if (highest > 65535) bad_input("the id {} does not fit a 16-bit PNG; use .npy", highest);
+  return encode_png16(ids, false, compression, [](uint32_t id) { return Grey(id); });
 }
 
 uvec3 short_uv(const vec2& uv) {
@@ -89,7 +91,7 @@ Bytes encode_output(const Output& output, const Picture& picture, const Shot& sh
       return is_png ? encode_png16(picture.depth, false, compression, millimetres)
                     : encode_floats(picture.depth, format, {"Z"}, compression);
     case Pass::Id:
-      return is_png ? encode_png16(picture.id, false, compression, short_id)
+      return is_png ? encode_id_png(picture.id, compression)
                     : encode_npy(picture.id.size, 1, "<u4", bytes_of(picture.id));
     case Pass::Normal: return is_png ? shown() : floats(picture.normal);
     case Pass::CameraNormal: return is_png ? shown() : floats(camera_normals(picture, shot.view));

@@ -1,8 +1,32 @@
 #include "render/gpu.h"
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include "render/brdf_table.h"
 
 namespace limn {
+namespace {
+
+/// As shaders/brdf.glsl reads it.
+std::vector<uvec4> packed_brdf_table() {
+  constexpr int width = 2 * brdf_table_side;
+  static constexpr float entries[brdf_table_side][width][4] = {
+#include "brdf_table.inc"
+  };
+  std::vector<uvec4> texels(size_t{width} * brdf_table_rows);
+  for (size_t i = 0; i < texels.size(); ++i) {
+    const size_t row = i / width;
+    const float place = float(row) * (brdf_table_side - 1) / (brdf_table_rows - 1);
+    const int below = std::min(int(place), brdf_table_side - 2);
+    const vec4 value = glm::mix(glm::make_vec4(entries[below][i % width]),
+                                glm::make_vec4(entries[below + 1][i % width]), place - float(below));
+    texels[i] = uvec4(glm::ivec4(value * 32767.0F + 32768.5F) - 32768) & 0xffffU;
+    if (i > 0) texels[i - 1] |= texels[i] << 16U;
+  }
+  return texels;
+}
+
+}  // namespace
 
 void reset_raster_state() {
   for (const GLenum capability : {GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST}) glDisable(capability);
@@ -11,11 +35,8 @@ void reset_raster_state() {
   glStencilMask(0xff);
 }
 
-Gpu::Gpu(Textures& images) : textures(images), brdf_table(GL_RGBA16F, {2 * brdf_table_side, brdf_table_side}) {
-  static constexpr std::array<float, size_t{8}* brdf_table_side* brdf_table_side> entries = {
-#include "brdf_table.inc"
-  };
-  brdf_table.upload(entries.data());
+Gpu::Gpu(Textures& images) : textures(images) {
+  brdf_table.assign(packed_brdf_table());
   // Depth runs from 1 at the near plane to 0, where floats are densest.
   glClipControlEXT(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
   glClearDepthf(0);

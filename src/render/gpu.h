@@ -13,7 +13,7 @@ struct Gpu {
   Textures& textures;
   Programs programs;
   MeshPool meshes;
-  gl::Texture brdf_table;
+  gl::Table brdf_table{GL_RGBA32UI};
   bool is_brief = false;  // so little is to be drawn that compiling takes longer than shading
   // For custom shaders.
   float time = 0;

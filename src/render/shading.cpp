@@ -92,7 +92,8 @@ const gl::Program& use_shading(Gpu& gpu, const Illumination& illumination, uint3
   const bool lit = !is_unlit(example);
   const Environment environment = material.environment ? Environment{material.environment, vec3(1)} : scene.environment;
 
-  Defines defines = ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side);
+  Defines defines =
+      ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side).add("BRDF_TABLE_ROWS", brdf_table_rows);
   defines.add(vertex_defines(example, drawables.batches()[batch].tinted)).add(material_defines(material, all_maps));
   defines.add(brdf_defines(example, surfels))
       .add_if(surfels, "SURFELS")

@@ -12,16 +12,10 @@ class Collector {
  public:
   Collector(const DrawList& list, Fragments& fragments) : list_(list), draws_(list.draws()), fragments_(fragments) {}
 
-  void add_whole(int x, int y, uint32_t id) {
-    if (id != whole_id_) {
-      add(x, y, locate(id), Fragment::all_samples);
-      whole_id_ = id;
-      whole_ = fragments_.back();
-      return;
-    }
-    Fragment& fragment = fragments_.emplace_back(whole_);
-    fragment.x = uint16_t(4 * x + 2);
-    fragment.y = uint16_t(4 * y + 2);
+  /// One face fills `count` pixels of a row.
+  void add_run(int x, int y, int count, uint32_t id) {
+    Fragment fragment = make(x, y, locate(id), Fragment::all_samples);
+    for (; count > 0; --count, fragment.x += 4) fragments_.push_back(fragment);
   }
 
   /// Returns the samples that have an id.
@@ -37,7 +31,7 @@ class Collector {
       if (slot == count) faces[count++] = face;
       masks[slot] |= 1U << sample;
     }
-    for (int slot = 0; slot < count; ++slot) add(x, y, faces[slot], masks[slot]);
+    for (int slot = 0; slot < count; ++slot) fragments_.push_back(make(x, y, faces[slot], masks[slot]));
     return masks[0] | masks[1] | masks[2] | masks[3];
   }
 
@@ -61,7 +55,7 @@ class Collector {
   /// Takes the nearest surface of every sample, then the next of each, and so on, so that each sample keeps its order.
   void add_stacks(int x, int y, std::span<const LayerSample> layers, int grid) {
     if (grid == 1) {
-      for (const LayerSample& layer : layers) add_whole(x, y, layer.id);
+      for (const LayerSample& layer : layers) add_run(x, y, 1, layer.id);
       return;
     }
     std::array<std::span<const LayerSample>, 4> stacks;
@@ -95,37 +89,48 @@ class Collector {
   }
 
   /// The fragment is shaded at the middle of its samples.
-  void add(int x, int y, const Face& face, uint32_t samples) {
+  [[nodiscard]] Fragment make(int x, int y, const Face& face, uint32_t samples) const {
     const auto middle = [samples](uint32_t first, uint32_t second) {
       return (samples & second) == 0 ? 1 : ((samples & first) == 0 ? 3 : 2);
     };
     const Draw& draw = draws_[face.draw];
-    fragments_.push_back({uint16_t(4 * x + middle(0b0101, 0b1010)), uint16_t(4 * y + middle(0b0011, 0b1100)), face.draw,
-                          0, samples, 0, 0, draw.first_face + face.index, draw.base});
+    return {uint16_t(4 * x + middle(0b0101, 0b1010)),
+            uint16_t(4 * y + middle(0b0011, 0b1100)),
+            face.draw,
+            0,
+            samples,
+            0,
+            0,
+            draw.first_face + face.index,
+            draw.base};
   }
 
   const DrawList& list_;
   std::span<const Draw> draws_;
   Fragments& fragments_;
   uint32_t last_draw_ = 0;
-  uint32_t whole_id_ = 0;  // of the last face that filled a pixel, which is likely to fill the next
-  Fragment whole_{};
 };
 
 template <int grid>
 void collect_row(Collector& collector, const uint32_t* top, int width, int y, const Layers* layers, bool background) {
   const uint32_t* bottom = top + ptrdiff_t(grid - 1) * width * grid;
-  for (int x = 0; x < width; ++x, top += grid, bottom += grid) {
-    if (layers != nullptr && !layers->at(x, y).empty()) collector.add_layers(x, y, layers->at(x, y), grid);
-    const SampleIds ids = {top[0], top[grid - 1], bottom[0], bottom[grid - 1]};
-    uint32_t covered = 0;
-    if (((ids[0] ^ ids[1]) | (ids[0] ^ ids[2]) | (ids[0] ^ ids[3])) != 0) {
-      covered = collector.add_samples(x, y, ids);
-    } else if (ids[0] != 0) {
-      collector.add_whole(x, y, ids[0]);
+  const auto ids_at = [=](ptrdiff_t x) {
+    return SampleIds{top[grid * x], top[grid * x + grid - 1], bottom[grid * x], bottom[grid * x + grid - 1]};
+  };
+  const auto is_all = [](const SampleIds& ids, uint32_t id) {
+    return ((ids[0] ^ id) | (ids[1] ^ id) | (ids[2] ^ id) | (ids[3] ^ id)) == 0;
+  };
+  const auto has_layers = [=](int x) { return layers != nullptr && !layers->at(x, y).empty(); };
+  for (int x = 0, end = 1; x < width; x = end++) {
+    if (has_layers(x)) collector.add_layers(x, y, layers->at(x, y), grid);
+    const SampleIds ids = ids_at(x);
+    if (!is_all(ids, ids[0]) || (ids[0] == 0 && background)) {
+      const uint32_t covered = collector.add_samples(x, y, ids);
+      if (background) collector.add_background(x, y, Fragment::all_samples & ~covered);
       continue;
     }
-    if (background) collector.add_background(x, y, Fragment::all_samples & ~covered);
+    while (end < width && is_all(ids_at(end), ids[0]) && !has_layers(end)) ++end;
+    if (ids[0] != 0) collector.add_run(x, y, end - x, ids[0]);
   }
 }
 
