@@ -74,6 +74,13 @@ def test_bytes_depend_on_neither_workers_nor_other_frames():
     assert Path("alone.png").read_bytes() == Path("one/5.png").read_bytes()
 
 
+def test_a_frame_alone_equals_that_of_a_run_long_enough_for_other_shader_variants():
+    words = [busy_model().save("a.glb"), "--size", 1000, "--turntable", 17]
+    limn(*words, "-o", "all/##.png")
+    limn(*words, "--frames", 3, "-o", "alone.png")
+    assert Path("alone.png").read_bytes() == Path("all/03.png").read_bytes()
+
+
 def test_a_warm_worker_gives_a_fresh_ones_bytes():
     names = [str(write("a.json", MOVING)), str(busy_model().save("b.glb")), str(Gltf({}).save("c.glb"))]
     limn(*names, "--size", 300, "--frames", 0, "-j", 1, "-o", "warm/{name}.png")

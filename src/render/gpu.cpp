@@ -10,7 +10,8 @@ namespace {
 /// As shaders/brdf.glsl reads it.
 std::vector<uvec4> packed_brdf_table() {
   constexpr int width = 2 * brdf_table_side;
-  static constexpr float entries[brdf_table_side][width][4] = {
+  constexpr size_t floats = size_t{4} * width * brdf_table_side;
+  static constexpr std::array<float, floats> entries = {
 #include "brdf_table.inc"
   };
   std::vector<uvec4> texels(size_t{width} * brdf_table_rows);
@@ -18,8 +19,8 @@ std::vector<uvec4> packed_brdf_table() {
     const size_t row = i / width;
     const float place = float(row) * (brdf_table_side - 1) / (brdf_table_rows - 1);
     const int below = std::min(int(place), brdf_table_side - 2);
-    const vec4 value = glm::mix(glm::make_vec4(entries[below][i % width]),
-                                glm::make_vec4(entries[below + 1][i % width]), place - float(below));
+    const auto entry = [&](size_t y) { return glm::make_vec4(&entries[4 * (y * width + i % width)]); };
+    const vec4 value = glm::mix(entry(below), entry(below + 1), place - float(below));
     texels[i] = uvec4(glm::ivec4(value * 32767.0F + 32768.5F) - 32768) & 0xffffU;
     if (i > 0) texels[i - 1] |= texels[i] << 16U;
   }
