@@ -12,11 +12,13 @@ import tempfile
 import features
 import peers
 import soak
+import three
 from measure import ROOT, SHARED
 
 PARTS = {
     "race": peers.standard_workloads,
     "workloads": peers.other_workloads,
+    "three": three.three,
     "cycles": peers.cycles,
     "fidelity": peers.fidelity,
     "features": features.features,
@@ -35,7 +37,7 @@ def main() -> None:
         [ROOT / "scripts/install-packages", "bench", "video", *["cycles"] * ("cycles" in chosen)], check=True
     )
     subprocess.run([ROOT / "scripts/build"], check=True)
-    if {"race", "workloads"} & set(chosen):
+    if {"race", "workloads", "three"} & set(chosen):
         subprocess.run([SHARED / "tools/peers/install.sh"], check=True, stdout=subprocess.DEVNULL)
     for name in chosen:
         with tempfile.TemporaryDirectory() as folder:

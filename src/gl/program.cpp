@@ -25,9 +25,12 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
   return log.data();
 }
 
+bool is_image_sampler(GLenum type) {
+  return type == GL_SAMPLER_2D || type == GL_SAMPLER_2D_SHADOW || type == GL_UNSIGNED_INT_SAMPLER_2D;
+}
+
 bool is_sampler(GLenum type) {
-  return type == GL_SAMPLER_2D || type == GL_SAMPLER_2D_SHADOW || type == GL_UNSIGNED_INT_SAMPLER_2D ||
-         type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER;
+  return is_image_sampler(type) || type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER;
 }
 
 }  // namespace
@@ -59,6 +62,7 @@ void Program::find_uniforms() {
     glGetActiveUniform(name_, i, name.size(), nullptr, &size, &type, name.data());
     const Uniform uniform{glGetUniformLocation(name_, name.data()), type, is_sampler(type) ? units++ : 0};
     if (is_sampler(type)) glUniform1i(uniform.location, GLint(uniform.unit));
+    samples_images_ |= is_image_sampler(type);
     uniforms_[replace_all(replace_all(name.data(), "[0]", ""), flat_prefix, "")] = uniform;
   }
 }

@@ -27,6 +27,7 @@ class Program {
   void use() const { glUseProgram(name_); }
   [[nodiscard]] bool has(std::string_view name) const { return uniforms_.contains(name); }
   [[nodiscard]] std::vector<std::string> names_of(GLenum type) const;
+  [[nodiscard]] bool samples_images() const { return samples_images_; }
 
   /// For float uniforms of any shape, arrays too: `values` are their components in order.
   void set_floats(std::string_view name, std::span<const float> values) const;
@@ -51,6 +52,7 @@ class Program {
   void bind(std::string_view name, GLenum target, GLuint texture, GLuint sampler) const;
 
   GLuint name_;
+  bool samples_images_ = false;
   std::map<std::string, Uniform, std::less<>> uniforms_;
 };
 

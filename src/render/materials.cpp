@@ -1,5 +1,7 @@
 #include "render/materials.h"
 
+#include <bit>
+
 #include "base/error.h"
 #include "render/custom_glsl.h"
 
@@ -139,6 +141,12 @@ Defines map_defines(const std::map<std::string, const TextureUse*>& maps) {
   for (const auto& [name, use] : maps) {
     defines.add("HAS_" + name, use->uv_set);
     declarations += declare_map(name, *use);
+    const glm::uvec2 size = use->texture->size;
+    defines.add_state(Hash()
+                          .add(use->sampling)
+                          .add(std::has_single_bit(size.x))
+                          .add(std::has_single_bit(size.y))
+                          .add(size == glm::uvec2(1)));
   }
   return defines.add("DECLARE_MAPS", declarations);
 }

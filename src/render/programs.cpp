@@ -57,9 +57,30 @@ Defines& Defines::add(std::string_view name, std::string_view value) {
 
 const gl::Program& Programs::use(const char* vertex, const char* fragment, const Defines& defines,
                                  const CustomShader* custom) {
+  const gl::Program& program = compiled(vertex, fragment, defines, custom);
+  if (last_to_sample_ != nullptr && last_to_sample_ != &program && program.has("u_fragments")) reset_samplers();
+  if (program.samples_images()) last_to_sample_ = &program;
+  program.use();
+  return program;
+}
+
+/// Where a shader reads a table, Mesa keeps the sampler that an earlier shader had in that slot, and llvmpipe compiles
+/// anew for each such leftover. Its cache would then serve only runs that draw things in the same order.
+void Programs::reset_samplers() {
+  const int slots = std::min(gl::integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
+  compiled("cover.vert", "reset.frag", Defines().add("SLOTS", slots), nullptr).use();
+  glActiveTexture(GL_TEXTURE0);
+  glBindTexture(GL_TEXTURE_2D, 0);
+  glBindSampler(0, 0);
+  glDrawArrays(GL_TRIANGLES, 0, 1);
+  last_to_sample_ = nullptr;
+}
+
+const gl::Program& Programs::compiled(const char* vertex, const char* fragment, const Defines& defines,
+                                      const CustomShader* custom) {
   const std::string declarations = custom != nullptr ? declarations_for(*custom) : "";
   Hash key;
-  key.add_text(vertex).add_text(fragment).add_text(defines.text()).add_text(declarations);
+  key.add_text(vertex).add_text(fragment).add_text(defines.text()).add(defines.state()).add_text(declarations);
   if (custom != nullptr) key.add_text(custom->source);
   auto found = programs_.find(key.value());
   if (found == programs_.end()) {
@@ -75,13 +96,14 @@ const gl::Program& Programs::use(const char* vertex, const char* fragment, const
       fail(Status::Device, "the device cannot compile {}: {}", fragment, error.what());
     }
   }
-  found->second.use();
   return found->second;
 }
 
 void Programs::trim() {
   constexpr size_t most = 200;
-  if (programs_.size() > most) programs_.clear();
+  if (programs_.size() <= most) return;
+  programs_.clear();
+  last_to_sample_ = nullptr;
 }
 
 void draw_cover() { glDrawArrays(GL_TRIANGLES, 0, 3); }

@@ -15,12 +15,18 @@ class Defines {
   Defines& add_if(bool condition, std::string_view name) { return condition ? add(name) : *this; }
   Defines& add(const Defines& more) {
     text_ += more.text_;
+    state_.add(more.state());
     return *this;
   }
+  /// Asks for a program of its own for GL state that llvmpipe compiles in. Its disk cache takes a further run to learn
+  /// each further state of one program.
+  void add_state(const Hash& state) { state_.add(state.value()); }
+  [[nodiscard]] uint64_t state() const { return state_.value(); }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   std::string text_;
+  Hash state_;
 };
 
 /// Compiles each variant of the embedded shaders when it is first needed.
@@ -33,7 +39,12 @@ class Programs {
   void trim();
 
  private:
+  const gl::Program& compiled(const char* vertex, const char* fragment, const Defines& defines,
+                              const CustomShader* custom);
+  void reset_samplers();
+
   std::unordered_map<uint64_t, gl::Program> programs_;
+  const gl::Program* last_to_sample_ = nullptr;  // since the last reset
 };
 
 /// Draws one triangle over the viewport, for a program with cover.vert.

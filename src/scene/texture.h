@@ -16,6 +16,7 @@ template <class Pixels>
 struct Lazy {
   std::function<Pixels()> decode;
   size_t cost = 0;  // roughly how long decoding takes, to start the longest first
+  ivec2 size{0};    // if it is known before decoding
   uint64_t serial = next_serial();
 };
 
