@@ -21,7 +21,7 @@ inline std::vector<Rect> tiles_of(const Rect& rect, size_t most_pixels, int larg
   return tiles;
 }
 
-/// Enough for 1920 by 1080.
-constexpr size_t usual_tile_pixels = 2'100'000;
+/// Enough for 1024 by 1024. Larger tiles take more memory and are no faster.
+constexpr size_t usual_tile_pixels = 1'100'000;
 
 }  // namespace limn
