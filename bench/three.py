@@ -51,17 +51,6 @@ def plain_mesh(path: Path) -> Case:
     return Case(f"A million triangles as {kind}", path, 1, load)
 
 
-def lamps() -> Case:
-    places = generated.places(256, 0.12)
-    lamp = {"type": "point", "intensity": 0.001, "range": 0.06, "shadows": False}
-    load = LOAD + (
-        f"for (const place of {json.dumps(places.tolist())}) {{"
-        "const lamp = new THREE.PointLight(0xffffff, 0.001, 0.06); lamp.position.set(...place); scene.add(lamp); }"
-    )
-    lights = [SUN, *({**lamp, "position": place} for place in places.tolist())]
-    return Case("256 lights", BOTTLE, 4, load, stage={"lights": lights})
-
-
 def custom_shader() -> Case:
     load = LOAD + (
         "model.traverse(({material}) => { if (material) material.onBeforeCompile = (shader) => {"
@@ -78,6 +67,7 @@ def three() -> None:
     page = peers / "three_page.html"
     original = page.read_text()
     assert LOAD in original and RENDER in original
+    peers.chmod(0o755)  # the original is read-only
     page.chmod(0o644)
     header("Run", "Frames", "three.js", "limn", "Lead")
     for case in [
@@ -86,7 +76,6 @@ def three() -> None:
         animated("Morphs", "MorphStressTest/MorphStressTest.glb", 1),
         custom_shader(),
         *map(plain_mesh, generated.plain_meshes(707)),
-        lamps(),
     ]:
         page.write_text(original.replace(LOAD, case.load).replace(RENDER, case.each_frame + RENDER))
         flags = ["--size", "1024x1024", "--frames", case.frames, "--env", ENVIRONMENT, *["--shadows"] * case.shadows]

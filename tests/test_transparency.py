@@ -26,7 +26,8 @@ def test_crossing_blends_are_ordered_in_each_pixel_within_one_mesh():
 def test_the_solid_part_of_a_blend_hides_what_is_behind_and_the_rest_does_not():
     Image.fromarray(np.array([[[0, 255, 0, alpha] for alpha in (255, 51, 0)]], "u1").repeat(20, 1)).save("leaf.png")
     leaf = square(unlit(colorMap="leaf.png", blend="alpha"), 2)
-    behind, before = (square(unlit(tint, opacity=0.5), 2, position=[0, 0, z]) for tint, z in (("#00f", -1), ("#f00", 1)))
+    behind = square(unlit("#00f", opacity=0.5), 2, position=[0, 0, -1])
+    before = square(unlit("#f00", opacity=0.5), 2, position=[0, 0, 1])
     image = radiance(scene(behind, leaf, before))
     assert at(image, -0.6) == approx([0.5, 0.5, 0, 1], abs=1e-3)
     assert at(image, 0) == approx([0.5, 0.1, 0.2, 0.8], abs=1e-3)
