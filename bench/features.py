@@ -93,7 +93,7 @@ def single_runs() -> None:
     row("`limn info` of it", timed(LIMN, "info", BOTTLE))
     row("`limn compare` of two such pictures", timed(LIMN, "compare", picture, picture, "-q"))
     for mesh in generated.plain_meshes(707):
-        row(f"A million triangles as {mesh.suffix[1:].upper()}", timed(LIMN, mesh.resolve(), runs=1))
+        row(f"A million triangles as {mesh.suffix[1:].upper()}", timed(LIMN, mesh, runs=1))
     for quality in "draft", "standard", "high":
         row(f"`showcase.json` at {quality}", timed(LIMN, ROOT / "scenes/showcase.json", "--quality", quality, runs=1))
 
