@@ -5,14 +5,15 @@ find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(meshoptimizer REQUIRED)
-foreach(package IN ITEMS freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb)
+foreach(package IN ITEMS expat freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
 # Only GLU's tessellator is used. The static library brings it without desktop GL.
 find_library(GLU_LIBRARY libGLU.a REQUIRED)
-# Its shared library takes milliseconds to load, in every run.
+# Shared libraries take time to load, in every run.
 find_library(DRACO_LIBRARY libdraco.a REQUIRED)
+find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
 find_file(LIMN_DEFAULT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
 
 # Draco exports another version of tinygltf, whose functions would be taken for ours. So tinygltf is compiled here under

@@ -9,7 +9,10 @@ jobs:
       options: --user root
     steps:
       - uses: actions/checkout@v4
-      - run: limn models --size 512x512 -o 'actual/{name}.png' --reference expected --html report.html
+      - run: >-
+          limn models --size 256 --view six --variant all --animation all --fps 3
+          -o 'actual/{name}/{variant}_{view}_###.png' -o 'labels=actual/{name}/{variant}_{view}_###.json'
+          --reference expected --html report.html
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -13,7 +13,8 @@ limn_library(image limn_base PkgConfig::freetype2 PkgConfig::libdeflate PkgConfi
 limn_library(gl limn_base glad)
 limn_library(scene limn_image)
 limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
-limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})
+limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY} ${MINIZIP_LIBRARY}
+             PkgConfig::zlib PkgConfig::expat ${CMAKE_DL_LIBS})
 limn_library(render limn_gl limn_scene)
 limn_library(output limn_scene nlohmann_json::nlohmann_json)
 limn_library(batch limn_load limn_output limn_render)

@@ -6,6 +6,7 @@ import json
 import os
 import struct
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,26 @@ def limn(*words, status=0, **options):
     run.errors = run.stderr.decode(errors="replace")
     assert run.returncode == status, run.errors
     return run
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def refused(*words, status=2):
+    """The messages of a run that must fail and leave every file as it was."""
+    before = sorted(Path().rglob("*")), contents(".")
+    errors = limn(*words, status=status).errors
+    assert (sorted(Path().rglob("*")), contents(".")) == before and "crashed" not in errors
+    return errors
+
+
+def wait_for(condition):
+    for _ in range(6000):
+        if result := condition():
+            return result
+        time.sleep(0.01)
+    raise TimeoutError
 
 
 def write(path, content):

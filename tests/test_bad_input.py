@@ -8,17 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from helpers import LIMN, ROOT, Gltf, ball, busy_model, image_bytes, limn, read, scene, write
+from helpers import LIMN, ROOT, Gltf, ball, busy_model, image_bytes, limn, read, refused, scene, write
 from test_formats import OBJ, PLY_MESH, STL
 
 CLEAN = '{"output": {"size": [16, 16]}, "background": "#aabbcc",\n"objects": [{"shape": {"type": "box"}}]}'
-
-
-def refused(*words, status=2):
-    before = sorted(Path().rglob("*"))
-    errors = limn(*words, status=status).errors
-    assert sorted(Path().rglob("*")) == before and "crashed" not in errors
-    return errors
 
 
 @pytest.mark.parametrize(
@@ -290,3 +283,18 @@ def test_seeded_mutations_are_drawn_or_refused():
     jobs = read("r.json")["jobs"]
     assert [job for job in jobs if job["exit"] not in (0, 2) or "worker" in job.get("error", "")] == []
     assert 50 < sum(job["exit"] == 0 for job in jobs) < 400
+
+
+@pytest.mark.parametrize("name", ["EXT_lights_image_based", "KHR_gaussian_splatting", "ACME_anything"])
+def test_an_ignored_extension_is_not_silent(name):
+    model = Gltf()
+    model["extensionsUsed"] = ["KHR_xmp_json_ld", "KHR_texture_basisu", "EXT_structural_metadata", name]
+    assert limn("validate", model.save()).errors.count("ignoring") == 1 and name in refused("model.gltf", "--strict")
+
+
+def test_options_and_statements_that_do_nothing_are_not_silent():
+    assert "--quality high" in refused(write("a.json", CLEAN), "--samples", 4, "--strict")
+    limn("a.json", "--samples", 4, "--quality", "high", "--strict")
+    assert "without --reference" in limn("a.json", "--junit", "r.xml").errors
+    write("a.mtl", "newmtl wood\n")
+    assert '"wod"' in refused(write("a.obj", "mtllib a.mtl\nusemtl wod\n" + OBJ), "--strict")

@@ -3,12 +3,11 @@ import os
 import pty
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
-from helpers import LIMN, Gltf, ball, box, busy_model, limn, read, scene, write
+from helpers import LIMN, Gltf, ball, box, busy_model, contents, limn, read, scene, wait_for, write
 
 MOVING = scene(
     ball({"opacity": 0.6}, 0.4, position={"keys": [[0, [0, 0, 0]], [1, [2, 0, 0]]]}),
@@ -33,21 +32,9 @@ EVERYTHING = [
 ]
 
 
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
-
-
 def run_in(folder, *words, **options):
     Path(folder).mkdir(exist_ok=True)
     return limn(*words, cwd=folder, **options)
-
-
-def wait_for(condition):
-    for _ in range(6000):
-        if result := condition():
-            return result
-        time.sleep(0.01)
-    raise TimeoutError
 
 
 def children(process):

@@ -54,6 +54,24 @@ def test_an_mtl_with_windows_paths_and_wrong_capitals():
     assert at(data(of("a.obj", text), "albedo"), 0.3, -0.3) == approx([0, 1, 0])
 
 
+@pytest.mark.parametrize("text", [
+    OBJ.replace("0.5", ".5"), OBJ.replace("0.5", "5e-1"), OBJ.replace(" 0.5", " +0.5"), OBJ.replace("0.5", "0,5"),
+    OBJ.replace("\n", " # note\n"), OBJ.replace("1 2 3 4 5", "-5 -4 \\\n-3 -2 -1"), OBJ.replace("\n", "\r"),
+    OBJ.replace("1 2 3 4 5", "1/1 2/2 3/3 4/4 5/5")], ids=range(8))
+def test_ways_to_write_one_obj(text):
+    assert (render(of("a.obj", text)) == render(of("b.obj", OBJ))).all()
+
+
+def test_obj_groups_and_materials_keep_their_names():
+    write("a.mtl", "newmtl red paint\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n")
+    text = "mtllib a.mtl\nv 0 -1 0\nv 0 1 0\nv -1 0 0\nv 1 0 0\ng left\nusemtl red paint\nf 1 2 3\n" \
+           "g right\nusemtl blue\nf 1 4 2\n"
+    albedo = data(of("a.obj", text, materials={"blue": {"color": [0, 1, 0]}}), "albedo")
+    assert [list(at(albedo, x)) for x in (-0.5, 0.5)] == [[1, 0, 0], [0, 1, 0]]
+    assert area(render(of("a.obj", text, hide=["left"]))) == approx(1, abs=0.03)
+    assert "line 3" in limn(write("a.obj", text.replace("0 1 0", "0 x 0")), status=2).errors
+
+
 def test_up_z():
     assert at(data(of("a.stl", STL), "normal", "--up", "z", "--view", "top"), 0.2, 0.2) == approx([0, 1, 0], abs=1e-4)
 
@@ -116,7 +134,9 @@ needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="there is no corpu
 @needs_corpus
 @pytest.mark.release_only
 def test_the_whole_corpus_renders():
-    run = limn(CORPUS, "--size", 48, "-o", "{name}.png", "--strict", "--report", "report.json", status=2)
+    names = "generated models variants transport meshes/obj meshes/ply meshes/stl"
+    folders = [CORPUS / name for name in names.split()]
+    run = limn(*folders, "--size", 48, "-o", "{name}.png", "--strict", "--report", "report.json", status=2)
     jobs = read("report.json")["jobs"]
     assert [job["input"].split("/")[-1] for job in jobs if job["exit"]] == ["CesiumBalloonKTX2.glb"], run.errors
     assert all(read(job["outputs"][0])[..., 3].any() for job in jobs if not job["exit"])

@@ -23,8 +23,6 @@ def test_every_example_renders_and_fits_the_schema(example):
         "120x90",
         "--set",
         "/output/crop=[0,0,120,75]",
-        "--samples",
-        4,
         "--frames",
         0,
         "--strict",

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,8 +13,37 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/waiting.h"
 
 namespace limn {
+
+namespace {
+
+Path without_links(const Path& path, int& links_left) {
+  Path real = "/";
+  for (const Path& step : path.relative_path()) {
+    if (step.empty() || step == ".") continue;
+    real = step == ".." ? real.parent_path() : real / step;
+    std::error_code is_no_link;
+    const Path target = std::filesystem::read_symlink(real, is_no_link);
+    if (!is_no_link && links_left-- > 0) real = without_links(real.parent_path() / target, links_left);
+  }
+  return real;
+}
+
+}  // namespace
+
+Path identity_of(const Path& path) {
+  int links_left = 40;  // as in Linux, so that a loop ends
+  return without_links(std::filesystem::absolute(path.empty() ? "." : path), links_left);
+}
+
+std::optional<int> descriptor_named(const Path& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  const bool is_numbered = path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
+  return is_numbered ? parse_number<int>(path.filename().native()) : std::nullopt;
+}
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
@@ -51,7 +81,7 @@ bool write_all(int descriptor, ByteView bytes) {
 
 AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
   std::error_code error;
-  if (std::filesystem::is_symlink(path_, error)) path_ = std::filesystem::weakly_canonical(path_, error);
+  if (std::filesystem::is_symlink(path_, error)) path_ = identity_of(path_);
   if (std::filesystem::exists(path_, error) && !std::filesystem::is_regular_file(path_, error)) {
     fail(Status::Output, "cannot write {}: it exists and is not a regular file", path_.string());
   }
@@ -68,6 +98,7 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
   descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_with_errno();
   named_ = true;
+  take_permissions(S_IRUSR | S_IWUSR);  // others can open this draft
 }
 
 AtomicFile::~AtomicFile() {
@@ -81,7 +112,22 @@ void AtomicFile::write(ByteView bytes) {
   if (!write_all(descriptor_, bytes)) fail_with_errno();
 }
 
+void AtomicFile::take_permissions(unsigned also) const {
+  struct stat old {};
+  if (stat(path_.c_str(), &old) != 0) return;
+  // Only root may give a file away. The rights of a group that cannot be kept must not pass to another.
+  const bool has_group = fchown(descriptor_, old.st_uid, old.st_gid) == 0 || fchown(descriptor_, -1, old.st_gid) == 0;
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::vector<char> entries(std::max<ssize_t>(getxattr(path_.c_str(), access_list, nullptr, 0), 0));
+  if (!entries.empty() && getxattr(path_.c_str(), access_list, entries.data(), entries.size()) > 0) {
+    fsetxattr(descriptor_, access_list, entries.data(), entries.size(), 0);
+  }
+  const mode_t group_beyond_others = S_IRWXG & ~((old.st_mode & S_IRWXO) << 3);
+  fchmod(descriptor_, (old.st_mode & ACCESSPERMS & ~(has_group ? 0 : group_beyond_others)) | also);
+}
+
 void AtomicFile::commit() {
+  take_permissions(0);
   if (!named_) {
     if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
     if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno();
@@ -98,9 +144,15 @@ void AtomicFile::fail_with_errno() const {
 }
 
 void write_file(const Path& path, ByteView bytes) {
-  if (path == "-") {
-    if (!write_all(STDOUT_FILENO, bytes)) fail(Status::Output, "cannot write to standard output: {}", strerror(errno));
-    return;
+  if (const std::optional<int> descriptor = descriptor_named(path)) {
+    if (write_to_stream(*descriptor, bytes)) return;
+    fail(Status::Output, "cannot write to {}: {}", path == "-" ? "standard output" : path.c_str(), strerror(errno));
+  }
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) {
+    const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(path.c_str(), "we"), std::fclose);
+    if (stream && write_to_stream(fileno(stream.get()), bytes)) return;
+    fail(Status::Output, "cannot write to {}: {}", path.string(), strerror(errno));
   }
   AtomicFile file(path);
   file.write(bytes);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,10 +26,17 @@ Bytes read_file(const Path& path);
 /// Of the contents, or 0 for a file that cannot be read.
 uint64_t hash_file(const Path& path);
 
+/// The same file gives the same path, however it is spelled and whether or not it, or a link's target, exists yet.
+Path identity_of(const Path& path);
+
+/// The open descriptor that a name such as "-", /dev/stdout or /dev/fd/3 stands for.
+std::optional<int> descriptor_named(const Path& path);
+
 /// Writes all of `bytes`, or returns false with errno set.
 bool write_all(int descriptor, ByteView bytes);
 
-/// A file that appears under its name whole or not at all. Missing folders are created.
+/// A file that appears under its name whole or not at all. Missing folders are created, and a file that is
+/// replaced passes its permissions on.
 class AtomicFile {
  public:
   explicit AtomicFile(Path path);
@@ -44,6 +52,7 @@ class AtomicFile {
   void commit();
 
  private:
+  void take_permissions(unsigned also) const;
   [[noreturn]] void fail_with_errno() const;
 
   Path path_;
@@ -52,7 +61,7 @@ class AtomicFile {
   int descriptor_ = -1;
 };
 
-/// Writes a file atomically, or to standard output if `path` is "-".
+/// Writes a file atomically, or straight to a descriptor, a pipe or a device.
 void write_file(const Path& path, ByteView bytes);
 
 }  // namespace limn

@@ -1,6 +1,6 @@
 #include "batch/gathering.h"
 
-#include "batch/pieces.h"
+#include "base/waiting.h"
 #include "batch/records.h"
 #include "output/camera_export.h"
 #include "output/encoding.h"
@@ -9,16 +9,15 @@
 
 namespace limn {
 
-Path recorded_file(const Output& output, const Path& path) {
-  return output.format == Format::Folder ? path / "images.txt" : path;
+std::vector<Path> gathered_files(const Output& output, const Path& path) {
+  if (output.format != Format::Folder) return {path};
+  std::vector<Path> files;
+  for (const auto& [name, heading] : colmap_headings()) files.push_back(path / name);
+  return files;
 }
 
 Gathering::Gathering(const Job& job, const Piece& first)
-    : first_(first),
-      output_(first.argument),
-      sheet_columns_(job.sheet_columns),
-      resuming_(job.resume),
-      joining_(job.join) {
+    : first_(first), output_(first.argument), sheet_columns_(job.sheet_columns), resuming_(job.resume) {
   first_.bytes = Bytes();
   if (!first.is_video) return;
   file_ = std::make_unique<AtomicFile>(first.path);
@@ -29,6 +28,7 @@ Gathering::Gathering(const Job& job, const Piece& first)
 
 void Gathering::add(size_t job, Piece piece) {
   if (output_.to_stdout) return write_file("-", piece.bytes);
+  shows_nothing_ &= piece.shows_nothing;
   if (!video_) {
     kept_[job].emplace_back(std::move(piece.text), std::move(piece.bytes));
     return;
@@ -37,26 +37,26 @@ void Gathering::add(size_t job, Piece piece) {
   within(path(), [&] { video_->add(piece.bytes); });
 }
 
+uint64_t Gathering::recipe() const {
+  if (kept_.size() > 1) return 0;  // it is of no one job
+  return shows_nothing_ ? blank_recipe(first_.recipe) : first_.recipe;
+}
+
 void Gathering::write(const Path& path, ByteView bytes) const {
   AtomicFile file(path);
   file.write(bytes);
-  commit_with_record(file, kept_.size() == 1 ? first_.recipe : 0, resuming_);
+  commit_with_record(file, recipe(), resuming_);
 }
 
-bool Gathering::finish() {
-  if (!video_ && kept_.empty()) return false;
+void Gathering::write_kept() const {
   std::vector<std::string> texts;
   std::vector<SheetCell> cells;
-  for (auto& [job, pieces] : kept_) {
-    for (auto& [text, bytes] : pieces) {
-      if (output_.pass == Pass::Sheet) cells.push_back({std::move(bytes), text});
-      texts.push_back(std::move(text));
+  for (const auto& [job, pieces] : kept_) {
+    for (const auto& [text, bytes] : pieces) {
+      output_.pass == Pass::Sheet ? cells.push_back({bytes, text}) : texts.push_back(text);
     }
   }
-  if (video_) {
-    within(path(), [&] { video_->finish(); });
-    commit_with_record(*file_, first_.recipe, resuming_);
-  } else if (output_.pass == Pass::Sheet) {
+  if (output_.pass == Pass::Sheet) {
     OutputSettings settings;
     settings.lossy_quality = first_.quality;
     settings.compression = first_.compression;
@@ -67,13 +67,16 @@ bool Gathering::finish() {
   } else {
     write(path(), as_bytes(output_.pass == Pass::Coco ? coco_json(texts) : nerfstudio_json(texts)));
   }
-  std::error_code ignored;
-  for (const auto& entry : joining_ ? std::filesystem::directory_iterator(parts_folder(path()), ignored)
-                                    : std::filesystem::directory_iterator()) {
-    if (entry.path().extension() == ".part") std::filesystem::remove(entry.path(), ignored);
+}
+
+bool Gathering::finish() {
+  if (video_) {
+    within(path(), [&] { video_->finish(); });
+    commit_with_record(*file_, recipe(), resuming_);
+  } else if (!kept_.empty()) {
+    run_in_child([&] { write_kept(); });  // a large one takes long, and must not keep a signal or a limit waiting
   }
-  if (joining_) std::filesystem::remove(parts_folder(path()), ignored);
-  return true;
+  return video_ || !kept_.empty();
 }
 
 }  // namespace limn

@@ -13,29 +13,33 @@ class Gathering {
 
   [[nodiscard]] const std::string& path() const { return first_.path; }
   [[nodiscard]] bool is_video() const { return first_.is_video; }
+  [[nodiscard]] const Pattern& pattern() const { return output_.pattern; }
   [[nodiscard]] size_t output() const { return first_.output; }
 
   /// Each job's pieces come in order. Jobs may come in any.
   void add(size_t job, Piece piece);
   /// Leaves out a job that failed.
   void forget(size_t job) { kept_.erase(job); }
-  /// Returns whether a file was written.
+  [[nodiscard]] size_t jobs() const { return kept_.size(); }
+  /// Returns whether a file was written. Only a video cannot be added to and finished again.
   bool finish();
 
  private:
   void write(const Path& path, ByteView bytes) const;
+  void write_kept() const;
+  [[nodiscard]] uint64_t recipe() const;
 
   Piece first_;
   Output output_;
   int sheet_columns_;
   bool resuming_;
-  bool joining_;
+  bool shows_nothing_ = true;
   std::unique_ptr<AtomicFile> file_;
   std::unique_ptr<Video> video_;
   std::map<size_t, std::vector<std::pair<std::string, Bytes>>> kept_;
 };
 
-/// The file whose resume record stands for a gathered output.
-Path recorded_file(const Output& output, const Path& path);
+/// The files that a gathered output consists of.
+std::vector<Path> gathered_files(const Output& output, const Path& path);
 
 }  // namespace limn

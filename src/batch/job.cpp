@@ -10,7 +10,7 @@ void record_failure(const Job& job, Outcome& outcome, const std::function<void()
     outcome.error = error.what();
   } catch (const std::bad_alloc&) {
     outcome.status = Status::BadInput;
-    outcome.error = "out of memory";
+    outcome.error = "it needs more memory than this machine has to spare";
   } catch (const std::exception& error) {
     outcome.status = Status::BadInput;
     outcome.error = error.what();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/footprint.h"
 #include "load/scene_file/scene_file.h"
 #include "output/comparisons.h"
 
@@ -8,11 +9,13 @@ namespace limn {
 /// One input, and all that is asked of it.
 struct Job {
   std::string input;
-  std::string name;     // for {name}
-  std::string id;       // as JSON, from a line of a job list; it is only handed back
-  size_t index = 0;     // in the whole run, over all shards
-  bool alone = true;    // no other job shares its outputs
-  std::string problem;  // why the job could not even be read
+  std::string name;            // for {name}
+  std::string label;           // a model's class, if that is not its stem
+  std::string id;              // as JSON, from a line of a job list; it is only handed back
+  size_t index = 0;            // in the whole run, over all shards
+  bool alone = true;           // no other job shares its outputs
+  bool names_outputs = false;  // its line of standard input does, and not the command
+  std::string problem;         // why the job could not even be read
 
   std::string stage;
   std::vector<std::string> outputs;
@@ -54,6 +57,7 @@ struct Piece {
   double fps = 0;
   int quality = 0;
   int compression = 0;
+  bool shows_nothing = false;
   Bytes bytes;
 };
 
@@ -61,7 +65,8 @@ struct Piece {
 struct Outcome {
   Status status = Status::Done;
   std::string error;
-  size_t shots = 0;  // for a plan
+  size_t shots = 0;  // for a plan, as is the next
+  Footprint footprint;
   Warnings warnings;
   std::vector<std::string> written;
   std::vector<std::string> skipped;

@@ -23,32 +23,6 @@ std::vector<Path> models_under(const Path& folder) {
   return models;
 }
 
-/// Before the scenes are loaded, only the names are known. Each job checks its own outputs in full.
-void check_collisions(const std::vector<Job>& jobs) {
-  struct Claim {
-    const Job* job;
-    bool shared;
-  };
-  std::map<Path, Claim> claims;
-  for (const Job& job : jobs) {
-    if (!job.problem.empty()) continue;
-    for (const std::string& argument : job.outputs.empty() ? std::vector<std::string>{"{name}.png"} : job.outputs) {
-      const Output output(argument);
-      const std::string first_frame = job.frames.substr(0, job.frames.find_first_not_of("0123456789"));
-      const NameParts parts{job.name, "view", job.variants.empty() ? "" : job.variants[0],
-                            job.sizes.empty() ? "" : job.sizes[0],
-                            std::atoi(first_frame.c_str())};  // NOLINT(cert-err34-c)
-      const Path path = output.pattern.expand(parts);
-      const auto [claim, is_new] =
-          claims.try_emplace(fs::absolute(path).lexically_normal(), Claim{&job, output.spans_jobs()});
-      if (is_new || claim->second.job == &job || (claim->second.shared && output.spans_jobs())) continue;
-      bad_input("{} and {} would both be written to {}; {}", claim->second.job->input, job.input, path.string(),
-                output.pattern.has(Pattern::Slot::Name) ? "render them apart, or give their common folder as the input"
-                                                        : "put {name} in the output");
-    }
-  }
-}
-
 /// Whether the job is one picture, as far as can be told without reading anything.
 bool is_plainly_one_picture(const Job& job) {
   const auto multiplies = [](const Override& change) {
@@ -57,6 +31,46 @@ bool is_plainly_one_picture(const Job& job) {
   };
   return is_model_file(job.input) && job.stage.empty() && job.variants.empty() && job.sizes.size() <= 1 &&
          std::ranges::none_of(job.overrides, multiplies);
+}
+
+/// As far as they are known before the job is loaded.
+std::vector<FileUse> expected_uses(const Job& job) {
+  if (!job.problem.empty()) return {};
+  std::vector<Output> outputs(job.outputs.begin(), job.outputs.end());
+  // {view} stands for whatever else the default name may need.
+  if (outputs.empty()) outputs.emplace_back(is_plainly_one_picture(job) ? "{name}.png" : "{name}{view}.png");
+  try {
+    return file_uses(job, outputs);
+  } catch (const Error&) {
+    return {};  // planning it will say so
+  }
+}
+
+/// One use of one job, up to its first placeholder that only loading can fill.
+struct Prefix {
+  std::string start;
+  std::string pattern;
+  size_t job = 0;
+  bool is_fixed = false;
+  bool is_written = false;
+};
+
+std::vector<Prefix> sorted_prefixes(const std::vector<Job>& jobs) {
+  std::vector<Prefix> prefixes;
+  std::map<Path, Path> folders;
+  for (const Job& job : jobs) {
+    for (const FileUse& use : expected_uses(job)) {
+      if (use.spans_jobs) continue;
+      const Pattern pattern(use.pattern);
+      const Path start = pattern.start({job.name, "", "", ""});
+      Path& folder = folders[start.parent_path()];
+      if (folder.empty()) folder = identity_of(start.parent_path());
+      prefixes.push_back(
+          {folder / start.filename(), use.pattern, job.index, pattern.is_fixed(), use.access != Access::Read});
+    }
+  }
+  std::ranges::stable_sort(prefixes, {}, &Prefix::start);
+  return prefixes;
 }
 
 }  // namespace
@@ -70,6 +84,7 @@ std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::strin
       Job& job = jobs.emplace_back(settings);
       job.input = file;
       job.name = is_folder ? file.lexically_relative(input).replace_extension() : file.stem();
+      if (job.name != file.stem()) job.label = job.name;
     }
   }
   return jobs;
@@ -84,10 +99,37 @@ void arrange(std::vector<Job>& jobs) {
     constexpr size_t many = 8;
     job.splits_shots = jobs.size() < many * job.shards && job.problem.empty() && !is_plainly_one_picture(job);
   }
-  if (jobs.size() > 1) check_collisions(jobs);
-  std::erase_if(jobs, [](const Job& job) {
-    return job.shards > 0 && !job.splits_shots && int(job.index % job.shards) != job.shard;
-  });
+}
+
+bool falls_to_this_shard(const Job& job) {
+  return job.shards == 0 || job.splits_shots || int(job.index % job.shards) == job.shard;
+}
+
+void announce(const Job& job, PathLedger& ledger) { ledger.announce(job, expected_uses(job)); }
+
+std::vector<Job> find_suspects(const std::vector<Job>& jobs) {
+  // Whatever this misses is still refused when its job starts. Only shards cannot see each other's jobs then.
+  constexpr size_t most_neighbours = 64;
+  const size_t most_suspects = !jobs.empty() && jobs[0].shards > 0 ? SIZE_MAX : 256;
+  const std::vector<Prefix> prefixes = sorted_prefixes(jobs);
+  std::set<size_t> suspects;
+  for (size_t i = 0; i < prefixes.size() && suspects.size() < most_suspects; ++i) {
+    const Prefix& open = prefixes[i];
+    for (size_t j = i + 1; !open.is_fixed && j < std::min(prefixes.size(), i + most_neighbours); ++j) {
+      const Prefix& other = prefixes[j];
+      if (!other.start.starts_with(open.start)) break;
+      const bool differ_in_name = jobs[other.job].outputs == jobs[open.job].outputs &&
+                                  jobs[other.job].name != jobs[open.job].name &&
+                                  open.pattern.find("{name}") != std::string::npos;
+      const bool may_meet =
+          extension_of(other.pattern) == extension_of(open.pattern) && (open.is_written || other.is_written);
+      if (other.job != open.job && may_meet && !differ_in_name) suspects.insert({open.job, other.job});
+    }
+  }
+  std::vector<Job> found;
+  found.reserve(suspects.size());
+  for (const size_t index : suspects) found.push_back(jobs[index]);
+  return found;
 }
 
 }  // namespace limn

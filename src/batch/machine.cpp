@@ -26,6 +26,22 @@ void tighten(std::optional<double>& limit, std::optional<double> amount, std::op
   if (amount && per) limit = std::min(*amount / *per, limit.value_or(*amount / *per));
 }
 
+constexpr double bytes_a_worker = 400e6;
+
+/// The bytes on a line such as "MemAvailable: 123 kB".
+std::optional<double> size_in(const Path& file, std::string_view name) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(name)) return 1024 * std::strtod(&line[name.size()], nullptr);
+  }
+  return std::nullopt;
+}
+
+double total_bytes(const Allowance& allowance) {
+  const double installed = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  return std::min(allowance.bytes.value_or(installed), installed);
+}
+
 }  // namespace
 
 Allowance read_allowance(const Path& root) {
@@ -53,14 +69,39 @@ int usable_cpus(const Allowance& allowance) {
 }
 
 int default_workers(int cpus, const Allowance& allowance) {
-  constexpr double bytes_a_worker = 400e6;
-  const double installed = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return int(std::clamp<double>(std::min(allowance.bytes.value_or(installed), installed) / bytes_a_worker, 1, cpus));
+  return int(std::clamp<double>(total_bytes(allowance) / bytes_a_worker, 1, cpus));
 }
 
 double resident_bytes(int pid) {
   return number_in(fmt::format("/proc/{}/statm", pid), 1).value_or(0) * double(sysconf(_SC_PAGESIZE));
 }
+
+double spare_bytes(const Allowance& allowance, const std::vector<int>& processes) {
+  const double total = total_bytes(allowance);
+  const double reserve = std::min(total / 8, 1e9);  // more than the workers can take between two looks
+  const double available = size_in("/proc/meminfo", "MemAvailable:").value_or(total);
+  double used = 0;
+  for (const int pid : processes) used += resident_bytes(pid);
+  if (total - used < reserve) {
+    // That counted shared pages for each process. This does not, but is slow.
+    used = 0;
+    for (const int pid : processes)
+      used += size_in(fmt::format("/proc/{}/smaps_rollup", pid), "Pss:").value_or(resident_bytes(pid));
+  }
+  return std::min(available, total - used) - reserve;
+}
+
+double least_share(const Allowance& allowance) { return std::min(bytes_a_worker, total_bytes(allowance) / 4); }
+
+MemoryCeiling::MemoryCeiling(const Allowance& allowance) {
+  getrlimit(RLIMIT_DATA, &before_);
+  const double room = std::max(spare_bytes(allowance, {getpid()}), least_share(allowance));
+  const auto most = rlim_t(size_in("/proc/self/status", "VmData:").value_or(0) + room);
+  const rlimit lowered{std::min(most, before_.rlim_cur), before_.rlim_max};
+  setrlimit(RLIMIT_DATA, &lowered);
+}
+
+MemoryCeiling::~MemoryCeiling() { setrlimit(RLIMIT_DATA, &before_); }
 
 void restart_with_huge_pages(char** arguments) {
   const char* given = std::getenv("GLIBC_TUNABLES");

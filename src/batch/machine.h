@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <optional>
 
 #include "base/files.h"
@@ -22,6 +24,24 @@ int usable_cpus(const Allowance& allowance);
 int default_workers(int cpus, const Allowance& allowance);
 
 double resident_bytes(int pid);
+
+/// How much more memory these processes may take before the machine or the container runs short. It may be negative.
+double spare_bytes(const Allowance& allowance, const std::vector<int>& processes);
+
+/// What any worker may use, however short memory is: others are then to blame.
+double least_share(const Allowance& allowance);
+
+/// While one lives, an allocation that would take this process past the spare memory fails.
+class MemoryCeiling {
+ public:
+  explicit MemoryCeiling(const Allowance& allowance);
+  MemoryCeiling(const MemoryCeiling&) = delete;
+  MemoryCeiling& operator=(const MemoryCeiling&) = delete;
+  ~MemoryCeiling();
+
+ private:
+  rlimit before_{};
+};
 
 /// Page faults on textures and framebuffers are a quarter of a single picture's time, and huge pages remove most of
 /// them. glibc asks for those only if the environment says so at start, so this starts the program again. It returns

@@ -13,25 +13,36 @@
 namespace limn {
 namespace {
 
-/// Where the job writes this picture's `pass`, seen from `folder`; or empty if it does not.
-std::string path_of_pass(const Plan& plan, Pass pass, const Plan::Entry& entry, const Path& folder) {
+/// The output that writes a file of this pass for each picture, a PNG if there is one of those.
+const Output* output_of(const Plan& plan, Pass pass) {
+  const Output* found = nullptr;
   for (const Output& output : plan.outputs()) {
     if (output.pass != pass || output.is_preview || output.gathers()) continue;
-    const auto whole = [](const Path& path) {
-      return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
-    };
-    return whole(output.pattern.expand(entry.parts)).lexically_relative(whole(folder));
+    const bool is_better =
+        found == nullptr || (pass == Pass::Depth && found->format != Format::Png && output.format == Format::Png);
+    if (is_better) found = &output;
   }
-  return "";
+  return found;
 }
 
-/// COLMAP names images from the folder that holds them all.
-Path image_folder(const Plan& plan) {
-  const auto color = std::ranges::find_if(
-      plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
-  if (color == plan.outputs().end()) return {};
-  const std::string& text = color->pattern.text();
-  return Path(text.substr(0, text.find_first_of("{#%"))).parent_path();
+/// Where the job writes this picture's `pass`, seen from `folder`; or empty if it does not.
+std::string path_of_pass(const Plan& plan, Pass pass, const Plan::Entry& entry, const Path& folder) {
+  const Output* output = output_of(plan, pass);
+  if (output == nullptr) return "";
+  const Path file = output->pattern.expand(entry.parts);
+  const auto whole = [](const Path& path) {
+    return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+  };
+  const Path plain = whole(file).lexically_relative(whole(folder));
+  // ".." leads elsewhere from a folder that is a link.
+  return identity_of(folder / plain) == identity_of(file) ? plain
+                                                          : identity_of(file).lexically_relative(identity_of(folder));
+}
+
+/// COLMAP names images from the folder that holds all of those that `cameras` gathers into one model.
+Path image_folder(const Plan& plan, const Output& cameras, const Plan::Entry& entry) {
+  const Output* color = output_of(plan, Pass::Color);
+  return color == nullptr ? Path() : Path(color->pattern.start(entry.parts, cameras.pattern)).parent_path();
 }
 
 }  // namespace
@@ -40,17 +51,17 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
   const Output& output = plan.outputs()[index];
   const OutputSettings& settings = shot.scene->output;
   const Path path = output.pattern.expand(entry.parts);
-  Piece piece{index,
-              plan.job().outputs[index],
-              path,
-              output.is_video,
-              plan.recipe(output, nullptr),
-              "",
-              ivec2(0),
-              shot.scene->timing.fps,
-              settings.lossy_quality,
-              settings.compression,
-              {}};
+  Piece piece{.output = index,
+              .argument = plan.job().outputs[index],
+              .path = path,
+              .is_video = output.is_video,
+              .recipe = plan.recipe(output, nullptr),
+              .text = "",
+              .fps = shot.scene->timing.fps,
+              .quality = settings.lossy_quality,
+              .compression = settings.compression,
+              .shows_nothing = picture.shows_nothing,
+              .bytes = {}};
   if (output.is_video) {
     const ByteImage frame =
         video_frame(output.is_preview ? preview(output.pass, picture, shot.view) : picture.bytes, output.format);
@@ -65,7 +76,7 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
     const std::string file = path_of_pass(plan, Pass::Color, entry, path.parent_path());
     piece.text = coco_entry(picture.id, shot, file.empty() ? plan.describe(entry) : file);
   } else {
-    const Path folder = output.format == Format::Folder ? image_folder(plan) : path.parent_path();
+    const Path folder = output.format == Format::Folder ? image_folder(plan, output, entry) : path.parent_path();
     piece.text = camera_entry(shot.view, path_of_pass(plan, Pass::Color, entry, folder),
                               path_of_pass(plan, Pass::Depth, entry, folder));
   }
@@ -81,6 +92,14 @@ Path part_path(const Plan& plan, size_t index, const Plan::Entry& entry) {
          fmt::format("{}-{}.part", plan.job().index, entry.number);
 }
 
+void remove_parts(const Path& gathered) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parts_folder(gathered), ignored)) {
+    if (entry.path().extension() == ".part") std::filesystem::remove(entry.path(), ignored);
+  }
+  std::filesystem::remove(parts_folder(gathered), ignored);
+}
+
 void save_part(Piece piece, const Path& path, uint64_t recipe) {
   if (piece.is_video) {
     const size_t row = size_t(piece.size.x) * 4;
@@ -90,15 +109,16 @@ void save_part(Piece piece, const Path& path, uint64_t recipe) {
   write_file(path, pack_piece(piece, recipe));
 }
 
-std::optional<Piece> load_part(const Path& path, uint64_t recipe) {
+std::optional<Piece> read_part(const Path& path, uint64_t recipe) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  std::optional<Piece> piece = unpack_piece(read_file(path), recipe);
-  if (piece && piece->is_video) {
-    const ByteImage frame = decode_png(piece->bytes);
-    piece->bytes.assign(bytes_of(frame).begin(), bytes_of(frame).end());
-  }
-  return piece;
+  return std::filesystem::is_regular_file(path, ignored) ? unpack_piece(read_file(path), recipe) : std::nullopt;
+}
+
+Piece restored(Piece part) {
+  if (!part.is_video) return part;
+  const ByteImage frame = decode_png(part.bytes);
+  part.bytes.assign(bytes_of(frame).begin(), bytes_of(frame).end());
+  return part;
 }
 
 }  // namespace limn

@@ -2,7 +2,9 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "batch/references.h"
 #include "load/json.h"
+#include "output/camera_export.h"
 
 namespace limn {
 namespace {
@@ -31,6 +33,10 @@ bool has_anything_to_draw(const Model& model) {
                              [&](const auto& primitives) { return std::ranges::any_of(primitives, has_extent); });
 }
 
+ivec2 picture_size(const OutputSettings& output) {
+  return output.crop ? ivec2(output.crop->z, output.crop->w) : output.size;
+}
+
 uint64_t program_hash() {
   static const uint64_t hash = Hash().add_text(LIMN_VERSION).add(hash_file("/proc/self/exe")).value();
   return hash;
@@ -38,10 +44,26 @@ uint64_t program_hash() {
 
 }  // namespace
 
-Path identity_of(const Path& path) {
-  std::error_code error;
-  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? path : real;
+std::vector<FileUse> file_uses(const Job& job, const std::vector<Output>& outputs) {
+  std::vector<FileUse> uses;
+  for (const Output& output : outputs) {
+    const FileUse use{.pattern = output.pattern.text(),
+                      .access = job.outputs.empty() ? Access::WriteOwn : Access::Write,
+                      .pass = output.pass,
+                      .format = output.format,
+                      .gathers = output.gathers(),
+                      .is_video = output.is_video,
+                      .spans_jobs = output.spans_jobs()};
+    if (output.format != Format::Folder) {
+      uses.push_back(use);
+      continue;
+    }
+    for (const auto& [name, heading] : colmap_headings()) {
+      uses.push_back({.pattern = Path(use.pattern) / name, .access = Access::WriteOwn, .gathers = true});
+    }
+  }
+  std::ranges::move(reference_uses(job, outputs), std::back_inserter(uses));
+  return uses;
 }
 
 Plan::Plan(Job job, Assets& assets) : job_(std::move(job)) {
@@ -54,15 +76,17 @@ Plan::Plan(Job job, Assets& assets) : job_(std::move(job)) {
     bad_input("the model's scene has nothing to draw: no point, no line, and no triangle with an area");
   }
   warnings_ = assets.warnings();
+  warn_of_idle_options();
   if (job_.strict && !warnings_.empty()) bad_input("{} (an error with --strict)", warnings_[0]);
 
   frames_ = select_frames(job_.frames, takes_[0].sequence->frames());
   viewpoints_ = takes_[0].sequence->first().viewpoints.size();
   total_ = takes_.size() * viewpoints_ * frames_.size();
   choose_outputs();
-  check_paths(assets.files());
+  inputs_.assign(assets.files().begin(), assets.files().end());
 
-  Hash hash = Hash().add(program_hash()).add_text(job_.name).add_text(job_.device).add(job_.allow_missing);
+  Hash hash =
+      Hash().add(program_hash()).add_text(job_.name).add_text(job_.label).add_text(job_.device).add(job_.allow_missing);
   for (const Override& change : job_.overrides) hash.add_text(change.pointer).add_text(change.json);
   for (const Path& file : assets.files()) hash.add_text(file.filename().native()).add(hash_file(file));
   recipe_ = hash.value();
@@ -73,7 +97,7 @@ std::unique_ptr<Sequence> Plan::open(const std::string& variant, const std::stri
   if (!variant.empty()) overrides.push_back({"/variant", json_string(variant), "--variant"});
   if (!size.empty()) overrides.push_back({"/output/size", size, "--size"});
   overrides.insert(overrides.end(), job_.overrides.begin(), job_.overrides.end());
-  return std::make_unique<Sequence>(open_scene(job_.input, job_.stage, overrides, assets));
+  return std::make_unique<Sequence>(open_scene(job_.input, job_.stage, overrides, assets, job_.label));
 }
 
 void Plan::open_takes(Assets& assets) {
@@ -100,6 +124,9 @@ void Plan::choose_outputs() {
   }
   for (const std::string& argument : arguments) {
     Output& output = outputs_.emplace_back(argument);
+    for (const Take& take : takes_) {
+      within(argument, [&] { check_size(output.format, picture_size(take.sequence->first().output)); });
+    }
     if (output.gathers() || frames_.size() == 1 || output.pattern.has(Slot::Frame)) continue;
     output.is_video = output.format == Format::Webp && output.pass != Pass::Sheet;
     if (!output.is_video)
@@ -108,43 +135,28 @@ void Plan::choose_outputs() {
   }
 }
 
-void Plan::check_paths(const std::set<Path>& inputs) {
-  std::set<Path> read;
-  for (const Path& input : inputs) read.insert(identity_of(input));
-  std::map<Path, std::pair<size_t, size_t>> taken;  // by which output, and which run of frames last
-  const auto claim = [&](size_t index, size_t run, const Path& path) {
-    const Output& output = outputs_[index];
-    const Path identity = identity_of(path);
-    if (read.contains(identity))
-      bad_input("the output {} is also an input; choose another name with -o", path.string());
-    const auto [other, is_new] = taken.try_emplace(identity, index, run);
-    auto& [owner, last_run] = other->second;
-    const bool continues = output.gathers() && (!output.is_video || last_run + 1 == run);
-    if (!is_new && (owner != index || (last_run != run && !continues))) {
-      bad_input("two outputs would be written to {}{}", path.string(),
-                owner == index ? "; put {view}, {variant} or {size} in the name" : "");
-    }
-    last_run = run;
-  };
+void Plan::warn_of_idle_options() {
+  const bool sets_samples = std::ranges::count(job_.overrides, "/output/samples", &Override::pointer) > 0;
+  if (sets_samples && takes_[0].sequence->first().output.quality != Quality::High) {
+    warnings_.push_back(fmt::format("{}: --samples does nothing without --quality high", job_.input));
+  }
+}
+
+Footprint Plan::footprint() const {
+  Footprint footprint{.inputs = inputs_, .uses = file_uses(job_, outputs_), .runs = {}, .frames = frames_};
+  const bool is_one_file = std::ranges::count(footprint.uses, Pattern::quoted(job_.reference), &FileUse::pattern) > 0;
+  if (is_one_file && (total_ > 1 || !job_.alone)) {
+    bad_input("--reference {}: several pictures need a folder or a pattern", job_.reference);
+  }
   for (size_t run = 0; run < takes_.size() * viewpoints_; ++run) {
-    for (const size_t frame : {size_t{0}, frames_.size() - 1}) {
-      const NameParts parts = numbered(run * frames_.size() + frame).parts;
-      for (size_t index = 0; index < outputs_.size(); ++index) claim(index, run, outputs_[index].pattern.expand(parts));
-    }
+    const Entry first = numbered(run * frames_.size());
+    footprint.runs.push_back({first.parts, picture_size(first.sequence.first().output)});
   }
-  // An input may also bear the name of a frame in between.
-  for (const Path& input : read) {
-    const std::string name = input.filename();
-    for (size_t at = name.find_first_of("0123456789"); at != std::string::npos;
-         at = name.find_first_of("0123456789", at + 1)) {
-      NameParts parts = numbered(0).parts;
-      std::from_chars(&name[at], name.data() + name.size(), parts.frame);
-      for (size_t index = 0; index < outputs_.size() && std::ranges::binary_search(frames_, parts.frame); ++index) {
-        claim(index, taken.at(identity_of(outputs_[index].pattern.expand(numbered(0).parts))).second,
-              outputs_[index].pattern.expand(parts));
-      }
-    }
+  if (job_.shards > 0 && job_.splits_shots) {
+    footprint.first = first_of_shard();
+    footprint.step = job_.shards;
   }
+  return footprint;
 }
 
 size_t Plan::first_of_shard() const {
@@ -158,11 +170,11 @@ size_t Plan::size() const {
   return (total_ + job_.shards - 1 - first_of_shard()) / job_.shards;
 }
 
-Plan::Entry Plan::entry(size_t index) {
+Plan::Entry Plan::entry(size_t index) const {
   return numbered(job_.shards == 0 || !job_.splits_shots ? index : first_of_shard() + index * job_.shards);
 }
 
-Plan::Entry Plan::numbered(size_t number) {
+Plan::Entry Plan::numbered(size_t number) const {
   const size_t run = number / frames_.size();
   const Take& take = takes_[run / viewpoints_];
   const Scene& scene = take.sequence->first();

@@ -8,7 +8,7 @@ namespace limn {
 /// A job with its scene loaded: which pictures it makes, and where each goes. It needs no GL.
 class Plan {
  public:
-  /// Fails if the input is bad, or if outputs would collide or replace an input.
+  /// Fails if the input is bad, or if an output's format cannot hold its pictures.
   Plan(Job job, Assets& assets);
 
   /// One picture of the job.
@@ -22,9 +22,10 @@ class Plan {
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
   [[nodiscard]] const Warnings& warnings() const { return warnings_; }
+  [[nodiscard]] Footprint footprint() const;
   /// How many pictures fall to this shard.
   [[nodiscard]] size_t size() const;
-  Entry entry(size_t index);
+  [[nodiscard]] Entry entry(size_t index) const;
   /// What tells a picture from the job's others, in words.
   [[nodiscard]] std::string describe(const Entry& entry) const;
 
@@ -42,8 +43,8 @@ class Plan {
                                                Assets& assets) const;
   void open_takes(Assets& assets);
   void choose_outputs();
-  void check_paths(const std::set<Path>& inputs);
-  Entry numbered(size_t number);
+  void warn_of_idle_options();
+  [[nodiscard]] Entry numbered(size_t number) const;
   [[nodiscard]] size_t first_of_shard() const;
 
   Job job_;
@@ -52,11 +53,12 @@ class Plan {
   size_t viewpoints_ = 1;
   size_t total_ = 0;
   std::vector<Output> outputs_;
+  std::vector<std::string> inputs_;
   Warnings warnings_;
   uint64_t recipe_ = 0;
 };
 
-/// The same file gives the same path, however it is spelled.
-Path identity_of(const Path& path);
+/// All that a job writes with these outputs, and the references that it reads.
+std::vector<FileUse> file_uses(const Job& job, const std::vector<Output>& outputs);
 
 }  // namespace limn

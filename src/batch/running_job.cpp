@@ -1,16 +1,17 @@
 #include "batch/running_job.h"
 
 #include "base/stopwatch.h"
+#include "batch/pieces.h"
 #include "batch/wire.h"
 
 namespace limn {
 
-RunningJob::RunningJob(Job job, SharedGatherings& shared, bool lists_files)
+RunningJob::RunningJob(Job job, SharedFiles& shared, bool lists_files)
     : shared_(shared), lists_files_(lists_files), started_(seconds_now()) {
   result_.job = std::move(job);
 }
 
-double RunningJob::age() const { return seconds_now() - started_; }
+double RunningJob::age() const { return seconds_now() - started_ - excused_; }
 
 std::optional<size_t> RunningJob::take_shot(size_t window) {
   if (shots_left() == 0 || handed_out_ >= done_ + window) return std::nullopt;
@@ -62,10 +63,7 @@ void RunningJob::absorb(Outcome outcome) {
 }
 
 void RunningJob::gather(Piece piece) {
-  if (!job().alone && Output(piece.argument).spans_jobs()) {
-    Gathering& gathering = shared_.try_emplace(piece.path, job(), piece).first->second;
-    return gathering.add(job().index, std::move(piece));
-  }
+  if (!job().alone && Output(piece.argument).spans_jobs()) return shared_.add(job(), std::move(piece));
   auto gathering = std::ranges::find(own_, piece.path, &Gathering::path);
   if (gathering == own_.end()) {
     // A video is complete once its output moves on to another name, so only one encoder runs for each.
@@ -78,10 +76,11 @@ void RunningJob::gather(Piece piece) {
 
 void RunningJob::complete(std::list<Gathering>::iterator gathering) {
   if (gathering->finish()) note(result_.outcome.written, gathering->path());
+  if (job().join) joined_.push_back(gathering->path());
   own_.erase(gathering);
 }
 
-JobResult RunningJob::finish() {
+JobResult RunningJob::finish(const std::function<bool(const SharedFiles::File&)>& is_due) {
   if (blank_ == shots_ && shots_ > 0) {
     const std::string message =
         "nothing is in view: the scene is empty, the camera looks away, or only the backs of faces are turned to it";
@@ -90,10 +89,15 @@ JobResult RunningJob::finish() {
   }
   while (!failed() && !own_.empty()) record_failure(job(), result_.outcome, [&] { complete(own_.begin()); });
   own_.clear();
-  for (auto& [path, gathering] : shared_) {
-    if (failed()) gathering.forget(job().index);
+  for (auto& [identity, file] : shared_.files()) {
+    if (failed() || !is_due(file)) continue;
+    record_failure(job(), result_.outcome, [&, &due = file] {
+      if (shared_.write(due)) note(result_.outcome.written, due.gathering.path());
+    });
   }
-  result_.seconds = age();
+  if (failed()) shared_.note_failure(job(), shots_ > 0);
+  if (!failed()) std::ranges::for_each(joined_, remove_parts);
+  result_.seconds = seconds_now() - started_;
   return std::move(result_);
 }
 

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "batch/gathering.h"
+#include "batch/shared_files.h"
 
 namespace limn {
 
@@ -16,13 +16,10 @@ struct JobResult {
   bool is_shared_file = false;  // stands for a file that several jobs made, and not for a job
 };
 
-/// The files that gather pieces from several jobs, by path.
-using SharedGatherings = std::map<std::string, Gathering>;
-
 /// The supervisor's account of one job: which shots are out, and their outcomes put back in order.
 class RunningJob {
  public:
-  RunningJob(Job job, SharedGatherings& shared, bool lists_files);
+  RunningJob(Job job, SharedFiles& shared, bool lists_files);
 
   [[nodiscard]] const Job& job() const { return result_.job; }
   [[nodiscard]] bool failed() const { return result_.outcome.status != Status::Done; }
@@ -30,7 +27,9 @@ class RunningJob {
   [[nodiscard]] bool is_over() const { return failed() || (planned_ && done_ == shots_); }
   [[nodiscard]] size_t shots() const { return shots_; }
   [[nodiscard]] size_t done() const { return done_; }
+  /// Seconds since it started, less those that it is excused: those that went to another job's files.
   [[nodiscard]] double age() const;
+  void excuse(double seconds) { excused_ += seconds; }
 
   /// The next shot to hand out, unless more than `window` would then wait for an earlier one.
   std::optional<size_t> take_shot(size_t window);
@@ -41,8 +40,8 @@ class RunningJob {
   /// For a job that will be run again: its result is not to be reported.
   void abandon() { abandoned_ = true; }
   [[nodiscard]] bool is_abandoned() const { return abandoned_; }
-  /// Completes the job's own gathered files.
-  JobResult finish();
+  /// Completes the job's own gathered files, and those shared ones that `is_due` picks.
+  JobResult finish(const std::function<bool(const SharedFiles::File&)>& is_due);
 
  private:
   void absorb(Outcome outcome);
@@ -51,9 +50,10 @@ class RunningJob {
   void note(std::vector<std::string>& list, const std::string& path);
 
   JobResult result_;
-  SharedGatherings& shared_;
+  SharedFiles& shared_;
   bool lists_files_;
   double started_;
+  double excused_ = 0;
   bool planned_ = false;
   bool abandoned_ = false;
   size_t shots_ = 0;
@@ -62,6 +62,7 @@ class RunningJob {
   size_t blank_ = 0;
   std::map<size_t, Outcome> waiting_;
   std::list<Gathering> own_;
+  std::vector<std::string> joined_;
   std::set<std::string> recent_;
 };
 

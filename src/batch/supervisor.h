@@ -1,6 +1,8 @@
 #pragma once
 
+#include "batch/path_ledger.h"
 #include "batch/running_job.h"
+#include "batch/sheet_sizes.h"
 
 namespace limn {
 
@@ -18,13 +20,14 @@ struct JobSource {
 struct RunSettings {
   int workers = 0;  // 0 for as many as the machine allows
   bool lists_files = false;
+  bool only_claims = false;  // plans each job, and fails as a whole if their outputs collide
   std::function<void(JobResult)> on_result;
   /// Pictures done, and an estimate of all.
   std::function<void(size_t done, size_t total)> on_progress;
 };
 
-/// Runs the jobs on worker processes. A job that fails, crashes or passes a limit ends alone. Returns the signal that
-/// interrupted the run, or 0.
-int run_jobs(const JobSource& source, const RunSettings& settings);
+/// Runs the jobs, which have been announced, on worker processes. A job that fails, crashes or passes a limit ends
+/// alone. Returns the signal that interrupted the run, or 0.
+int run_jobs(const JobSource& source, const RunSettings& settings, PathLedger& ledger, SheetSizes& sheets);
 
 }  // namespace limn

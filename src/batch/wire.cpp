@@ -17,14 +17,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, pointer, json, origin, yields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, threshold, max_pixels, max_mean, exact_edges)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareOptions, tolerance, ignore)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, expected, actual, problem, pixels, mean, worst)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, input, name, index, alone, problem, stage, outputs, overrides, variants, sizes,
-                                   frames, device, asset_roots, allow_missing, strict, sheet_columns, sheet_labels,
-                                   dry_run, resume, join, shard, shards, splits_shots, reference, diff, update, compare)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, input, name, label, index, alone, problem, stage, outputs, overrides, variants,
+                                   sizes, frames, device, asset_roots, allow_missing, strict, sheet_columns,
+                                   sheet_labels, dry_run, resume, join, shard, shards, splits_shots, reference, diff,
+                                   update, compare)
 // A piece's bytes follow the message, since nlohmann would read them one at a time.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, output, argument, path, is_video, recipe, text, size, fps, quality,
-                                   compression)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, error, shots, warnings, written, skipped, pieces, comparisons,
-                                   seconds, device, shows_nothing)
+                                   compression, shows_nothing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NameParts, name, view, variant, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileUse, pattern, access, pass, format, gathers, is_video, spans_jobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint::Run, parts, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, inputs, uses, runs, frames, first, step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, error, shots, footprint, warnings, written, skipped, pieces,
+                                   comparisons, seconds, device, shows_nothing)
 
 namespace {
 

@@ -4,77 +4,90 @@
 #include "batch/gathering.h"
 #include "batch/pieces.h"
 #include "batch/records.h"
+#include "batch/references.h"
 #include "output/encoding.h"
 
 namespace limn {
 namespace {
 
-/// A pattern, or a folder that holds files named as the outputs are.
-Path beside_output(const std::string& given, const Output& output, const NameParts& parts) {
-  std::error_code ignored;
-  if (Path(given).has_extension() && !std::filesystem::is_directory(given, ignored))
-    return Pattern(given).expand(parts);
-  const std::string& text = output.pattern.text();
-  const size_t fixed = Path(text.substr(0, text.find_first_of("{#%"))).remove_filename().native().size();
-  return Path(given) / Pattern(text.substr(fixed)).expand(parts);
+[[noreturn]] void fail_to_join(const Path& missing) {
+  bad_input("cannot join: {} is missing or was made with other settings; run its shard again", missing.string());
 }
 
-void compare_with_reference(Plan& plan, const Plan::Entry& entry, Outcome& outcome) {
-  const Job& job = plan.job();
-  const auto color = std::ranges::find_if(
-      plan.outputs(), [](const Output& output) { return output.pass == Pass::Color && !output.gathers(); });
-  if (color == plan.outputs().end()) bad_input("--reference needs an image file among the outputs");
-  const Path actual = color->pattern.expand(entry.parts);
-  const Path expected = beside_output(job.reference, *color, entry.parts);
-  if (identity_of(expected) == identity_of(actual))
-    bad_input("{} is both the output and the reference; choose another -o", actual.string());
-  if ((plan.size() > 1 || !job.alone) && expected == job.reference)
-    bad_input("--reference {}: several pictures need a folder or a pattern", job.reference);
-  if (job.update && extension_of(expected) != extension_of(actual))
-    bad_input("--update: {} and {} differ in format", expected.string(), actual.string());
-  const Path diff = job.diff.empty() ? Path() : beside_output(job.diff, *color, entry.parts).replace_extension(".png");
-  Comparison comparison = compare_files(actual, expected, actual, job.compare, diff);
-  // A reference that still matches is left alone, so that noise does not churn it.
-  if (job.update && !comparison.problem.empty()) {
-    write_file(expected, read_file(actual));
-    outcome.written.push_back(expected);
-    comparison.problem.clear();
-  }
-  outcome.comparisons.push_back(std::move(comparison));
+/// Notes a file that is up to date. Returns whether it is.
+bool skips(Freshness freshness, const Path& path, Outcome& outcome) {
+  if (freshness != Freshness::Stale) outcome.skipped.push_back(path);
+  outcome.shows_nothing |= freshness == Freshness::FreshButBlank;
+  return freshness != Freshness::Stale;
 }
 
 }  // namespace
+
+Freshness Worker::gathered_freshness(const Plan& plan, const Output& output, const Path& path) {
+  const Job& job = plan.job();
+  if ((!job.resume && !job.join) || (!job.alone && output.spans_jobs())) return Freshness::Stale;
+  const auto [known, is_new] = gathered_.try_emplace(path, Freshness::Fresh);
+  if (!is_new) return known->second;
+  for (const Path& file : gathered_files(output, path)) {
+    if (known->second != Freshness::Stale) known->second = freshness_of(file, plan.recipe(output, nullptr));
+  }
+  return known->second;
+}
 
 bool Worker::is_needed(const Plan& plan, size_t index, const Plan::Entry& entry, Outcome& outcome) {
   const Job& job = plan.job();
   const Output& output = plan.outputs()[index];
   const Path path = output.pattern.expand(entry.parts);
-  if (!output.gathers() || output.to_stdout) {
-    if (job.join) return false;
-    if (output.to_stdout || !job.resume || !is_up_to_date(path, plan.recipe(output, &entry))) return true;
-    outcome.skipped.push_back(path);
-    return false;
-  }
-  if ((job.resume || job.join) && (job.alone || !output.spans_jobs())) {
-    if (!finished_.contains(path))
-      finished_[path] = is_up_to_date(recorded_file(output, path), plan.recipe(output, nullptr));
-    if (finished_[path]) outcome.skipped.push_back(path);
-    if (finished_[path]) return false;
-  }
-  if (!job.join && !(job.resume && job.shards > 0)) return true;
-  const Path part = part_path(plan, index, entry);
-  std::optional<Piece> piece = load_part(part, plan.recipe(output, &entry));
-  if (!job.join) return !piece;
-  if (!piece)
-    bad_input("cannot join {}: {} is missing or was made with other settings; run its shard again", path.string(),
-              part.string());
-  if (job.dry_run) return true;
-  outcome.pieces.push_back(std::move(*piece));
-  return false;
+  if (!job.resume || output.to_stdout) return true;
+  if (!output.gathers()) return !skips(freshness_of(path, plan.recipe(output, &entry)), path, outcome);
+  if (skips(gathered_freshness(plan, output, path), path, outcome)) return false;
+  const auto part =
+      job.shards > 0 ? read_part(part_path(plan, index, entry), plan.recipe(output, &entry)) : std::nullopt;
+  outcome.shows_nothing |= part && part->shows_nothing;
+  return !part;
 }
 
-void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) {
+void Worker::check_shards_are_done(const Plan& plan) {
+  for (size_t shot = 0; shot < plan.size(); ++shot) {
+    const Plan::Entry entry = plan.entry(shot);
+    for (size_t index = 0; index < plan.outputs().size(); ++index) {
+      const Output& output = plan.outputs()[index];
+      const Path path = output.pattern.expand(entry.parts);
+      const uint64_t recipe = plan.recipe(output, &entry);
+      if (!output.gathers()) {
+        // A file that was copied from another machine may have lost its record.
+        std::error_code ignored;
+        const bool is_there =
+            has_record(path) ? freshness_of(path, recipe) != Freshness::Stale : std::filesystem::exists(path, ignored);
+        if (!is_there) fail_to_join(path);
+      } else if (!output.to_stdout && gathered_freshness(plan, output, path) == Freshness::Stale &&
+                 !read_part(part_path(plan, index, entry), recipe)) {
+        fail_to_join(part_path(plan, index, entry));
+      }
+    }
+  }
+}
+
+void Worker::join_shot(const Plan& plan, size_t shot, Outcome& outcome) {
+  const Plan::Entry entry = plan.entry(shot);
+  for (size_t index = 0; index < plan.outputs().size(); ++index) {
+    const Output& output = plan.outputs()[index];
+    const Path path = output.pattern.expand(entry.parts);
+    if (!output.gathers() || output.to_stdout || skips(gathered_freshness(plan, output, path), path, outcome)) continue;
+    if (plan.job().dry_run) {
+      outcome.written.push_back(path);
+      continue;
+    }
+    std::optional<Piece> part = read_part(part_path(plan, index, entry), plan.recipe(output, &entry));
+    if (!part) fail_to_join(part_path(plan, index, entry));
+    outcome.shows_nothing |= part->shows_nothing;
+    outcome.pieces.push_back(restored(std::move(*part)));
+  }
+}
+
+void Worker::make_shot(const Plan& plan, size_t index, int threads, Outcome& outcome) {
   const Job& job = plan.job();
+  if (job.join) return join_shot(plan, index, outcome);
   const Plan::Entry entry = plan.entry(index);
   std::vector<size_t> needed;
   PictureRequest request;
@@ -94,7 +107,7 @@ void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) 
     const Picture& picture = renderer_.render([&](double offset) { return offset == 0 ? shot : shot_at(offset); },
                                               request, {job.device, threads, plan.size()});
     outcome.device = renderer_.device_name();
-    outcome.shows_nothing = picture.shows_nothing;
+    outcome.shows_nothing |= picture.shows_nothing;
     if (picture.shows_nothing && job.strict && plan.size() == 1)
       bad_input("nothing is in view (an error with --strict)");
 
@@ -107,7 +120,8 @@ void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) 
         const Stopwatch writing("write");
         AtomicFile file(path);
         file.write(bytes);
-        commit_with_record(file, plan.recipe(output, &entry), job.resume);
+        const uint64_t recipe = plan.recipe(output, &entry);
+        commit_with_record(file, picture.shows_nothing ? blank_recipe(recipe) : recipe, job.resume);
         outcome.written.push_back(path);
       } else if (job.shards > 0 && !output.to_stdout) {
         save_part(make_piece(plan, i, entry, picture, shot), part_path(plan, i, entry), plan.recipe(output, &entry));
@@ -116,7 +130,7 @@ void Worker::make_shot(Plan& plan, size_t index, int threads, Outcome& outcome) 
       }
     }
   }
-  if (!job.reference.empty() && !job.join) compare_with_reference(plan, entry, outcome);
+  if (!job.reference.empty()) compare_with_references(job, plan.outputs(), entry.parts, outcome);
 }
 
 Outcome Worker::perform(const Task& task, int threads) {
@@ -128,12 +142,14 @@ Outcome Worker::perform(const Task& task, int threads) {
   }
   record_failure(task.job ? *task.job : plan_->job(), outcome, [&] {
     if (task.job) {
-      finished_.clear();
+      gathered_.clear();
       plan_.emplace(*task.job, assets_);
     }
     if (task.shot != Task::plan) return make_shot(*plan_, task.shot, threads, outcome);
     outcome.shots = plan_->size();
+    outcome.footprint = plan_->footprint();
     outcome.warnings = plan_->warnings();
+    if (plan_->job().join) check_shards_are_done(*plan_);
   });
   outcome.seconds = take_stage_times();
   return outcome;

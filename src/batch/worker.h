@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/plan.h"
+#include "batch/records.h"
 #include "batch/wire.h"
 #include "render/renderer.h"
 
@@ -19,12 +20,16 @@ class Worker {
   void shut_down() { renderer_.shut_down(); }
 
  private:
-  void make_shot(Plan& plan, size_t index, int threads, Outcome& outcome);
+  void make_shot(const Plan& plan, size_t index, int threads, Outcome& outcome);
   bool is_needed(const Plan& plan, size_t index, const Plan::Entry& entry, Outcome& outcome);
+  Freshness gathered_freshness(const Plan& plan, const Output& output, const Path& path);
+  /// Fails unless all that the shards make is there, so that a join that comes too soon writes nothing.
+  void check_shards_are_done(const Plan& plan);
+  void join_shot(const Plan& plan, size_t shot, Outcome& outcome);
 
   Assets assets_;
   std::optional<Plan> plan_;
-  std::map<Path, bool> finished_;  // whether each gathered file of the job was right before it began
+  std::map<Path, Freshness> gathered_;  // each gathered file of the job, as it was before the job began
   Renderer renderer_;
 };
 

@@ -68,6 +68,7 @@ void WorkerProcess::dismiss() {
 
 std::string WorkerProcess::end() {
   int status = 0;
+  if (pid_ == 0) return "was stopped";
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, 0), &status, 0);
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));

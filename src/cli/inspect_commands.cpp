@@ -1,7 +1,8 @@
 #include "base/text.h"
+#include "batch/crash_notice.h"
 #include "batch/job_list.h"
+#include "batch/machine.h"
 #include "batch/plan.h"
-#include "batch/signals.h"
 #include "cli/jobs.h"
 #include "cli/reporter.h"
 #include "cli/subcommands.h"
@@ -15,8 +16,10 @@ namespace {
 int for_each_input(const Arguments& arguments, const std::function<void(const Job&, Assets&)>& work) {
   Status status = Status::Done;
   Assets assets;
+  const Allowance allowance = read_allowance();
   for (const Job& job : expand_inputs(make_job(arguments.render), arguments.render.inputs)) {
     const CrashNotice notice(job.input);
+    const MemoryCeiling ceiling(allowance);
     Outcome outcome;
     record_failure(job, outcome, [&] { work(job, assets); });
     if (outcome.status != Status::Done) print_problem(outcome.error);
@@ -120,7 +123,7 @@ int validate_command(const Arguments& arguments) {
     for (const Instance& instance : shot.world->instances) {
       for (const auto& [map, use] : instance.material->maps) textures.insert(use.texture);
     }
-    for (const Texture& texture : textures) texture->decode();
+    for (const Texture& texture : textures) (texture->decode_halved ? texture->decode_halved : texture->decode)();
     if (shot.scene->environment.panorama) shot.scene->environment.panorama->decode();
     if (!arguments.quiet) print(printable(job.input) + ": ok\n");
   });

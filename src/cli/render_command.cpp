@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "base/text.h"
+#include "base/waiting.h"
 #include "batch/job_list.h"
-#include "batch/plan.h"
 #include "batch/supervisor.h"
 #include "cli/jobs.h"
 #include "cli/reporter.h"
@@ -21,39 +21,83 @@ std::optional<Job> take_first(std::deque<Job>& jobs) {
   return job;
 }
 
-int run(const Arguments& arguments, const JobSource& source, bool answers) {
-  Reporter reporter(arguments, answers);
-  const RunSettings settings{arguments.workers, answers || !arguments.report.empty(),
-                             [&](JobResult result) { reporter.add(std::move(result)); },
-                             [&](size_t done, size_t total) { reporter.show_progress(done, total); }};
-  const int signal = run_jobs(source, settings);
-  const Status status = reporter.finish(signal != 0);
-  if (signal == 0) return int(status);
+JobSource source_of(std::deque<Job>& jobs) {
+  return {[&] { return take_first(jobs); }, [&] { return jobs.empty(); }, -1, {}, jobs.size()};
+}
+
+int end_by(int signal) {
   std::raise(signal);  // so that a shell's loop stops too
   return 128 + signal;
 }
 
-void check_reports_spare_inputs(const Arguments& arguments, const std::vector<Job>& jobs) {
-  for (const std::string& report :
-       {arguments.report, arguments.reports.json, arguments.reports.junit, arguments.reports.html}) {
-    std::error_code ignored;
-    if (report.empty() || !std::filesystem::exists(report, ignored)) continue;
-    const auto is_report = [&](const std::string& input) {
-      return std::filesystem::equivalent(input, report, ignored);
-    };
-    if (is_report(arguments.render.inputs[0]) ||
-        std::ranges::any_of(jobs, [&](const Job& job) { return is_report(job.input) || is_report(job.stage); })) {
-      bad_input("the report {} is also an input", report);
-    }
+int run(const Arguments& arguments, const JobSource& source, Reporter& reporter, PathLedger& ledger,
+        SheetSizes& sheets) {
+  const RunSettings settings{.workers = arguments.workers,
+                             .lists_files = source.count == 0 || !arguments.report.empty(),
+                             .on_result = [&](JobResult result) { reporter.add(std::move(result)); },
+                             .on_progress = [&](size_t done, size_t total) { reporter.show_progress(done, total); }};
+  try {
+    const int signal = run_jobs(source, settings, ledger, sheets);
+    const Status status = reporter.finish(signal != 0);
+    return signal == 0 ? int(status) : end_by(signal);
+  } catch (const Error&) {
+    if (Interrupts::received() == 0) throw;
+    return end_by(Interrupts::received());  // it came while we waited to print
   }
 }
 
+void add_reports(const Arguments& arguments, PathLedger& ledger) {
+  for (const std::string& report :
+       {arguments.report, arguments.reports.json, arguments.reports.junit, arguments.reports.html}) {
+    ledger.add_output(report);
+  }
+}
+
+/// Loads the jobs whose outputs may collide, so that the run is refused before anything is rendered. Returns the signal
+/// that interrupted this, or 0.
+int claim_for_suspects(const Arguments& arguments, const std::vector<Job>& jobs, PathLedger& ledger) {
+  const std::vector<Job> found = find_suspects(jobs);
+  if (found.empty()) return 0;
+  std::deque<Job> suspects(found.begin(), found.end());
+  const RunSettings settings{.workers = arguments.workers,
+                             .only_claims = true,
+                             .on_result = [](const JobResult&) {},
+                             .on_progress = [](size_t, size_t) {}};
+  SheetSizes unused;
+  return run_jobs(source_of(suspects), settings, ledger, unused);
+}
+
 int run_list(const Arguments& arguments, std::vector<Job> jobs) {
-  check_reports_spare_inputs(arguments, jobs);
   arrange(jobs);
-  std::deque<Job> left(std::make_move_iterator(jobs.begin()), std::make_move_iterator(jobs.end()));
-  jobs = std::vector<Job>();
-  return run(arguments, {[&] { return take_first(left); }, [&] { return left.empty(); }, -1, {}, left.size()}, false);
+  PathLedger ledger;
+  if (arguments.command == Command::Batch) ledger.add_input(arguments.render.inputs[0]);
+  SheetSizes sheets;
+  for (const Job& job : jobs) {
+    announce(job, ledger);
+    sheets.expect(job);
+  }
+  add_reports(arguments, ledger);
+  if (const int signal = claim_for_suspects(arguments, jobs, ledger)) return end_by(signal);
+
+  Reporter reporter(arguments, false);
+  reporter.expect(jobs);
+  std::deque<Job> left;
+  for (Job& job : std::exchange(jobs, {})) {
+    if (falls_to_this_shard(job)) left.push_back(std::move(job));
+  }
+  return run(arguments, source_of(left), reporter, ledger, sheets);
+}
+
+/// Readies a job from standard input. One that is wrong is given a problem, and answered with it in its turn.
+void prepare_streamed(Job& job, const Arguments& arguments, PathLedger& ledger) try {
+  const std::vector<Output> outputs(job.outputs.begin(), job.outputs.end());
+  job.alone = std::ranges::none_of(outputs, &Output::spans_jobs);
+  job.names_outputs = job.outputs != arguments.render.job.outputs;
+  if (std::ranges::any_of(outputs, &Output::to_stdout))
+    bad_input("standard output carries the answers, so an output must be a file");
+  announce(job, ledger);
+} catch (const Error& error) {
+  job.problem = error.what();
 }
 
 bool is_blank_or_comment(std::string_view line) {
@@ -68,6 +112,10 @@ int serve(const Arguments& arguments) {
   std::deque<Job> ready;
   std::string pending;
   size_t lines = 0;
+  size_t jobs = 0;
+  PathLedger ledger(true);
+  ledger.add_input("/proc/self/fd/0");  // it may be a file
+  add_reports(arguments, ledger);
   bool closed = false;
   const auto read_lines = [&] {
     std::array<char, 1 << 16> chunk{};
@@ -80,22 +128,27 @@ int serve(const Arguments& arguments) {
       ++lines;
       if (is_blank_or_comment(line)) continue;
       for (Job& job : jobs_of_line(line, fmt::format("line {}", lines), arguments.render)) {
-        if (std::ranges::any_of(job.outputs, &Output::to_stdout,
-                                [](const std::string& text) { return Output(text); })) {
-          job.problem = "standard output carries the answers, so an output must be a file";
-        }
+        job.index = jobs++;
+        prepare_streamed(job, arguments, ledger);
         ready.push_back(std::move(job));
       }
     }
   };
-  return run(arguments,
-             {[&] { return take_first(ready); }, [&] { return closed && ready.empty(); }, STDIN_FILENO, read_lines, 0},
-             true);
+  Reporter reporter(arguments, true);
+  SheetSizes sheets;
+  const JobSource source{[&] { return take_first(ready); }, [&] { return closed && ready.empty(); }, STDIN_FILENO,
+                         read_lines, 0};
+  return run(arguments, source, reporter, ledger, sheets);
 }
 
 }  // namespace
 
 int render_command(const Arguments& arguments) {
+  const ComparisonReports& reports = arguments.reports;
+  if (arguments.render.job.reference.empty() &&
+      !(reports.json + reports.junit + reports.html + arguments.render.job.diff).empty()) {
+    print_problem("warning: nothing is compared without --reference");
+  }
   return run_list(arguments, expand_inputs(make_job(arguments.render), arguments.render.inputs));
 }
 

@@ -4,6 +4,9 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "base/waiting.h"
+#include "batch/references.h"
+#include "output/comparison_reports.h"
 #include "output/json_text.h"
 
 namespace limn {
@@ -19,26 +22,31 @@ std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-void print_note(const std::string& text) { write_all(STDERR_FILENO, as_bytes(text)); }
+void print_note(const std::string& text) { write_to_stream(STDERR_FILENO, as_bytes(text)); }
+
+OrderedJson json_paths(std::vector<std::string> paths) {
+  std::ranges::transform(paths, paths.begin(), json_path);
+  return paths;
+}
 
 std::string record_of(const JobResult& result) {
   const Outcome& outcome = result.outcome;
   const auto rounded = [](double seconds) { return std::round(seconds * 1e4) / 1e4; };
   OrderedJson record;
   if (!result.job.id.empty()) record["id"] = OrderedJson::parse(result.job.id);
-  record["input"] = result.job.input;
+  record["input"] = json_path(result.job.input);
   record["status"] =
       outcome.status == Status::Done ? "ok" : (outcome.status == Status::Different ? "different" : "failed");
   record["exit"] = int(outcome.status);
   if (!outcome.error.empty()) record["error"] = outcome.error;
-  record.update({{"outputs", outcome.written},
-                 {"skipped", outcome.skipped},
+  record.update({{"outputs", json_paths(outcome.written)},
+                 {"skipped", json_paths(outcome.skipped)},
                  {"warnings", outcome.warnings},
                  {"device", outcome.device},
                  {"seconds", rounded(result.seconds)},
                  {"stages", OrderedJson::object()}});
   for (const auto& [stage, seconds] : outcome.seconds) record["stages"][stage] = rounded(seconds);
-  return json_text(record);
+  return with_exact_paths(json_text(record));
 }
 
 }  // namespace
@@ -47,12 +55,11 @@ void print_problem(const std::string& message) { print_note(fmt::format("limn: {
 
 void print(const std::string& text) { write_file("-", as_bytes(text)); }
 
-bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
+void report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
                         const CompareOptions& options) {
   if (!reports.json.empty()) write_file(reports.json, as_bytes(comparisons_json(comparisons)));
   if (!reports.junit.empty()) write_file(reports.junit, as_bytes(comparisons_junit(comparisons)));
   if (!reports.html.empty()) write_file(reports.html, as_bytes(comparisons_html(comparisons, options)));
-  return std::ranges::all_of(comparisons, &std::string::empty, &Comparison::problem);
 }
 
 Reporter::Reporter(const Arguments& arguments, bool answers)
@@ -61,6 +68,33 @@ Reporter::Reporter(const Arguments& arguments, bool answers)
       has_bar_(!arguments.quiet && !answers && isatty(STDERR_FILENO) == 1),
       started_(seconds_now()),
       last_shown_(started_) {}
+
+void Reporter::expect(const std::vector<Job>& jobs) {
+  // Only a folder says which models there are. Files that are named one by one may be any part of them.
+  const auto is_folder = [](const std::string& input) { return std::filesystem::is_directory(input); };
+  if (jobs.empty() || arguments_.command != Command::Render ||
+      !std::ranges::all_of(arguments_.render.inputs, is_folder))
+    return;
+  const Job& first = jobs[0];
+  seeks_orphans_ = !first.reference.empty() && !first.dry_run && !first.join && first.shard == 0;
+  for (const Job& job : jobs) {
+    if (seeks_orphans_ && (job.shards > 0 || !job.frames.empty())) incomplete_.push_back(job.name);
+  }
+}
+
+void Reporter::add_orphans() {
+  std::set<Path> used;
+  for (const Comparison& comparison : comparisons_)
+    used.insert({identity_of(comparison.expected), identity_of(comparison.actual)});
+  const Job& job = arguments_.render.job;
+  used.insert(identity_of(job.compare.ignore));
+  for (Comparison& orphan : find_orphans(job, used, incomplete_)) {
+    print_problem(fmt::format("{}{}: {}", job.update ? "warning: " : "", orphan.name, orphan.problem));
+    if (job.update) continue;
+    status_ = std::max(status_, Status::Different);
+    comparisons_.push_back(std::move(orphan));
+  }
+}
 
 void Reporter::show_progress(size_t done, size_t total) {
   const double now = seconds_now();
@@ -84,7 +118,11 @@ void Reporter::add(JobResult result) {
   if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() || result.job.dry_run)
     clear_progress();
   for (const std::string& warning : outcome.warnings) print_problem("warning: " + warning);
-  if (outcome.status != Status::Done) print_problem(outcome.error);
+  if (outcome.status != Status::Done) {
+    print_problem(outcome.error);
+    if (!answers_ || !result.job.reference.empty()) comparisons_.push_back({result.job.input, "", "", outcome.error});
+    if (seeks_orphans_) incomplete_.push_back(result.job.name);
+  }
   for (Comparison& comparison : outcome.comparisons) {
     if (!comparison.problem.empty()) {
       print_problem(fmt::format("{} differs from {}: {}; --update accepts it", comparison.actual, comparison.expected,
@@ -100,7 +138,7 @@ void Reporter::add(JobResult result) {
   written_ += result.written;
   skipped_ += result.skipped;
   if (outcome.status != Status::Done) failed_.push_back(result.job.input);
-  if (answers_) print(record_of(result) + "\n");
+  if (answers_ && (!result.is_shared_file || outcome.status != Status::Done)) print(record_of(result) + "\n");
   if (!arguments_.report.empty())
     records_.emplace(result.is_shared_file ? SIZE_MAX : result.job.index, record_of(result));
 }
@@ -116,7 +154,9 @@ Status Reporter::finish(bool interrupted) {
     write_file(arguments_.report, as_bytes(fmt::format("{{\"version\":\"{}\",\"summary\":{},\"jobs\":[\n{}\n]}}\n",
                                                        LIMN_VERSION, json_text(summary), join(records, ",\n"))));
   }
-  std::ranges::sort(comparisons_, {}, &Comparison::name);
+  if (interrupted) comparisons_.push_back({"limn", "", "", "the run was interrupted"});
+  if (seeks_orphans_ && !interrupted) add_orphans();
+  std::ranges::stable_sort(comparisons_, {}, &Comparison::name);
   report_comparisons(comparisons_, arguments_.reports, arguments_.render.job.compare);
 
   const bool says_enough = jobs_ <= 1 && skipped_ == 0 && (!has_bar_ || written_ == 0);

@@ -10,8 +10,8 @@ void print_problem(const std::string& message);
 /// Fails if standard output cannot take it.
 void print(const std::string& text);
 
-/// Writes the reports that were asked for, and returns whether all images matched.
-bool report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
+/// Writes the reports that were asked for.
+void report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
                         const CompareOptions& options);
 
 /// Tells the user how a run goes: progress, failures as they happen, and a summary and a report at the end.
@@ -20,6 +20,8 @@ class Reporter {
   /// With `answers`, each result is also a line of JSON on standard output.
   Reporter(const Arguments& arguments, bool answers);
 
+  /// All the jobs of the run, over all shards.
+  void expect(const std::vector<Job>& jobs);
   void show_progress(size_t done, size_t total);
   void add(JobResult result);
   /// Returns the gravest status that any job had.
@@ -27,6 +29,7 @@ class Reporter {
 
  private:
   void clear_progress();
+  void add_orphans();
 
   const Arguments& arguments_;
   bool answers_;
@@ -41,6 +44,8 @@ class Reporter {
   std::vector<std::string> failed_;
   std::multimap<size_t, std::string> records_;
   std::vector<Comparison> comparisons_;
+  bool seeks_orphans_ = false;
+  std::vector<std::string> incomplete_;  // the names of jobs whose references were not all compared
 };
 
 }  // namespace limn

@@ -9,6 +9,7 @@
 #include "geometry/profile.h"
 #include "geometry/surfaces.h"
 #include "geometry/topology.h"
+#include "geometry/triangulate.h"
 
 namespace limn {
 namespace {
@@ -36,6 +37,7 @@ class Tessellator {
         GLU_TESS_EDGE_FLAG, +[](GLboolean) {});  // asking for edge flags rules out strips and fans
     on(
         GLU_TESS_COMBINE_DATA, +[](const double* at, Vertex** around, const float*, Vertex** made, Tessellator* self) {
+          if (++self->crossings_ > most_crossings) bad_input("an outline crosses itself over {} times", most_crossings);
           *made = &self->vertices_.emplace_back(Vertex{{at[0], at[1], 0}, around[0]->source});
         });
     gluTessProperty(tess.get(), GLU_TESS_WINDING_RULE, winding_rule);
@@ -57,6 +59,9 @@ class Tessellator {
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
  private:
+  static constexpr size_t most_crossings = 100'000;
+
+  size_t crossings_ = 0;
   std::deque<Vertex> vertices_;
   std::vector<Run> runs_;
 };
@@ -122,6 +127,15 @@ void add_polygon_face(Mesh& mesh, std::span<const uint32_t> corners) {
   const dmat3 axes = axes_with_back(glm::normalize(normal));
   Contour flat;
   for (size_t i = 0; i < corners.size(); ++i) flat.emplace_back((point(i) - point(0)) * axes);
+  if (const auto simple = triangulate_simple(flat)) {
+    for (const uvec3& face : *simple) mesh.faces.emplace_back(corners[face.x], corners[face.y], corners[face.z]);
+    return;
+  }
+  // GLU's time can grow with the square of the corners.
+  constexpr size_t most_corners = 30'000;
+  if (corners.size() > most_corners) {
+    bad_input("a face that crosses itself has {} corners, and the limit is {}", corners.size(), most_corners);
+  }
   const Tessellator triangles({flat}, GLU_TESS_WINDING_ODD, false);
   for (const Tessellator::Run& run : triangles.runs()) {
     for (size_t i = 0; i + 2 < run.size(); i += 3) {

@@ -40,14 +40,18 @@ ByteImage decode_jpeg(ByteView file) {
   return image;
 }
 
-ByteImage decode_webp(ByteView file) {
-  ivec2 size{0};
-  if (WebPGetInfo(file.data(), file.size(), &size.x, &size.y) == 0) bad_input("damaged WebP image");
-  ByteImage image(size);
-  if (WebPDecodeRGBAInto(file.data(), file.size(), &image.pixels[0].r, image.pixels.size() * 4, size.x * 4) ==
-      nullptr) {
+ByteImage decode_webp(ByteView file, bool halves) {
+  WebPDecoderConfig config;
+  if (WebPInitDecoderConfig(&config) == 0 || WebPGetFeatures(file.data(), file.size(), &config.input) != VP8_STATUS_OK)
     bad_input("damaged WebP image");
-  }
+  ByteImage image(glm::max(ivec2(config.input.width, config.input.height) / (halves ? 2 : 1), 1));
+  config.options.use_scaling = halves ? 1 : 0;
+  config.options.scaled_width = image.size.x;
+  config.options.scaled_height = image.size.y;
+  config.output.colorspace = MODE_RGBA;
+  config.output.is_external_memory = 1;
+  config.output.u.RGBA = {.rgba = &image.pixels[0].r, .stride = image.size.x * 4, .size = image.pixels.size() * 4};
+  if (WebPDecode(file.data(), file.size(), &config) != VP8_STATUS_OK) bad_input("damaged WebP image");
   return image;
 }
 
@@ -89,7 +93,11 @@ ivec2 image_size(ByteView file, int largest_side) {
 ByteImage decode_image(ByteView file) {
   if (is_png(file)) return decode_png(file);
   if (is_jpeg(file)) return decode_jpeg(file);
-  return is_webp(file) ? decode_webp(file) : decode_with_stb(file);
+  return is_webp(file) ? decode_webp(file, false) : decode_with_stb(file);
 }
+
+bool can_decode_halved(ByteView file) { return is_webp(file); }
+
+ByteImage decode_halved(ByteView file) { return decode_webp(file, true); }
 
 }  // namespace limn

@@ -12,4 +12,8 @@ ivec2 image_size(ByteView file, int largest_side);
 /// Call `image_size` first: this allocates whatever the header asks for.
 ByteImage decode_image(ByteView file);
 
+/// libwebp keeps a whole image of its own, so a huge one is best halved as it is decoded.
+bool can_decode_halved(ByteView file);
+ByteImage decode_halved(ByteView file);
+
 }  // namespace limn

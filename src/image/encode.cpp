@@ -17,9 +17,7 @@ bool is_opaque(const ByteImage& image) {
 }
 
 template <class Write>
-Bytes encode_with_stb(ivec2 size, const Write& write) {
-  if (int64_t(size.x) * size.y * 4 > INT32_MAX)
-    bad_input("{}x{} is too large for this format; use PNG or EXR", size.x, size.y);
+Bytes encode_with_stb(const Write& write) {
   Bytes file;
   write(
       +[](void* user, void* data, int length) {
@@ -67,8 +65,6 @@ Bytes encode_jpeg(const ByteImage& image, int quality) {
 }
 
 Bytes encode_webp(const ByteImage& image, int quality) {
-  if (std::max(image.size.x, image.size.y) > WEBP_MAX_DIMENSION)
-    bad_input("WebP ends at {} pixels a side; use PNG", WEBP_MAX_DIMENSION);
   uint8_t* data = nullptr;
   const uint8_t* pixels = bytes_of(image).data();
   const size_t size = quality == 100
@@ -80,7 +76,7 @@ Bytes encode_webp(const ByteImage& image, int quality) {
 }
 
 Bytes encode_tga(const ByteImage& image) {
-  return encode_with_stb(image.size, [&](auto sink, void* file) {
+  return encode_with_stb([&](auto sink, void* file) {
     stbi_write_tga_to_func(sink, file, image.size.x, image.size.y, 4, image.pixels.data());
   });
 }
@@ -89,18 +85,16 @@ Bytes encode_bmp(const ByteImage& image) {
   // Few programs read the alpha of a BMP.
   std::vector<glm::vec<3, uint8_t>> rgb(image.pixels.size());
   std::ranges::copy(over_white(image).pixels, rgb.begin());
-  return encode_with_stb(image.size, [&](auto sink, void* file) {
-    stbi_write_bmp_to_func(sink, file, image.size.x, image.size.y, 3, rgb.data());
-  });
+  return encode_with_stb(
+      [&](auto sink, void* file) { stbi_write_bmp_to_func(sink, file, image.size.x, image.size.y, 3, rgb.data()); });
 }
 
 Bytes encode_hdr(const FloatImage& image) {
   std::vector<vec3> rgb(image.pixels.size());
   std::ranges::transform(image.pixels, rgb.begin(),
                          [](const vec4& pixel) { return glm::max(vec3(pixel) + 1.0F - pixel.a, 0.0F); });
-  return encode_with_stb(image.size, [&](auto sink, void* file) {
-    stbi_write_hdr_to_func(sink, file, image.size.x, image.size.y, 3, &rgb[0].r);
-  });
+  return encode_with_stb(
+      [&](auto sink, void* file) { stbi_write_hdr_to_func(sink, file, image.size.x, image.size.y, 3, &rgb[0].r); });
 }
 
 Bytes encode_npy(ivec2 size, int channels, std::string_view type, ByteView values) {

@@ -57,10 +57,20 @@ Bytes encode_exr(ivec2 size, const std::vector<std::string>& channels, const flo
   header.compression() = compression <= 1 ? Imf::RLE_COMPRESSION : Imf::ZIP_COMPRESSION;
   header.zipCompressionLevel() = compression;
   for (const std::string& name : channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer buffer = interleaved(channels, values, header.dataWindow());
+  // OpenCV and ImageMagick need a Y, or all of R, G and B; from the latter OpenCV makes a grey that is 9% too large.
+  // ffmpeg takes Z for blue, and then needs X and Y for red and green.
+  for (const char* grey : {"X", "Y"}) {
+    if (channels.size() != 1) break;
+    header.channels().insert(grey, Imf::Channel(Imf::FLOAT));
+    buffer.insert(grey, Imf::Slice(buffer[channels[0]]));
+  }
+  // A channel with no data is written as zeros.
+  if (channels.size() == 2) header.channels().insert("B", Imf::Channel(Imf::FLOAT));
   Imf::StdOSStream stream;
   {
     Imf::OutputFile output(stream, header, 0);
-    output.setFrameBuffer(interleaved(channels, values, header.dataWindow()));
+    output.setFrameBuffer(buffer);
     output.writePixels(size.y);
   }
   const std::string text = stream.str();

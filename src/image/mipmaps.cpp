@@ -34,13 +34,14 @@ ByteImage halved_srgb(const ByteImage& image, bool by_alpha) {
 
 }  // namespace
 
-Mipmaps make_mipmaps(ByteImage image, Encoding encoding) {
+Mipmaps make_mipmaps(ByteImage image, Encoding encoding, int first_level) {
   Mipmaps levels;
   levels.push_back(std::move(image));
   while (levels.back().size != ivec2(1)) {
     levels.push_back(encoding == Encoding::Linear
                          ? halved(levels.back(), [](auto... texels) { return mean_of_bytes(texels...); })
                          : halved_srgb(levels.back(), encoding == Encoding::SrgbCutout));
+    if (first_level-- > 0) levels.erase(levels.begin());
   }
   return levels;
 }

@@ -13,7 +13,7 @@ enum class Encoding {
 
 using Mipmaps = std::vector<ByteImage>;
 
-/// All levels down to one texel, averaged in linear light.
-Mipmaps make_mipmaps(ByteImage image, Encoding encoding);
+/// The levels from `first_level` down to one texel, averaged in linear light.
+Mipmaps make_mipmaps(ByteImage image, Encoding encoding, int first_level = 0);
 
 }  // namespace limn

@@ -1,6 +1,5 @@
 #include "image/png_writer.h"
 
-#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <spng.h>
 
@@ -9,6 +8,8 @@
 #include <memory>
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "image/deflater.h"
 
 namespace limn {
 namespace {
@@ -32,6 +33,20 @@ void append_chunk(Bytes& file, std::string_view type, ByteView data) {
   append_word(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
+constexpr size_t chunk_framing = 12;  // length, type and checksum
+
+/// The end of a file that starts with `content`: a hash of that, in a private chunk which editors are bound to drop.
+Bytes signed_ending(ByteView content) {
+  const uint64_t hash = Hash().add_bytes(content.data(), content.size()).value();
+  Bytes signature;
+  append_word(signature, uint32_t(hash >> 32));
+  append_word(signature, uint32_t(hash));
+  Bytes ending;
+  append_chunk(ending, "liMN", signature);
+  append_chunk(ending, "IEND", {});
+  return ending;
+}
+
 /// The Up filter and ISA-L's deflate: many times faster than zlib's fastest level, at about its size.
 Bytes encode_fast(const PngLayout& layout, const PngRows& rows) {
   Bytes file = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
@@ -42,19 +57,11 @@ Bytes encode_fast(const PngLayout& layout, const PngRows& rows) {
   append_chunk(file, "IHDR", header);
   if (layout.srgb) append_chunk(file, "sRGB", Bytes{0});
 
-  Bytes workspace(ISAL_DEF_LVL1_DEFAULT);
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_init(stream.get());
-  stream->gzip_flag = IGZIP_ZLIB;
-  stream->level = 1;
-  stream->level_buf = workspace.data();
-  stream->level_buf_size = uint32_t(workspace.size());
-
+  const auto deflater = std::make_unique<Deflater>();
   const size_t width = row_bytes(layout);
   constexpr size_t strip_bytes = size_t{1} << 18;
   const int strip_rows = std::clamp(int(strip_bytes / width), 1, layout.size.y);
   Bytes strip((width + 1) * strip_rows);
-  Bytes compressed(strip_bytes);
   Bytes row(width + 1);  // the spare byte lets `rows` store whole words
   Bytes above(width + 1);
   for (int y = 0; y < layout.size.y;) {
@@ -65,15 +72,8 @@ Bytes encode_fast(const PngLayout& layout, const PngRows& rows) {
       out = std::transform(row.data(), &row[width], above.data(), out, std::minus<>());
       row.swap(above);
     }
-    stream->next_in = strip.data();
-    stream->avail_in = uint32_t(out - strip.data());
-    stream->end_of_stream = y == layout.size.y ? 1 : 0;
-    do {
-      stream->next_out = compressed.data();
-      stream->avail_out = uint32_t(compressed.size());
-      if (isal_deflate(stream.get()) != COMP_OK) fail(Status::Output, "cannot compress the PNG image");
-      if (stream->next_out != compressed.data()) append_chunk(file, "IDAT", {compressed.data(), stream->next_out});
-    } while (stream->avail_out == 0);
+    const ByteView compressed = deflater->add({strip.data(), out}, y == layout.size.y);
+    if (!compressed.empty()) append_chunk(file, "IDAT", compressed);
   }
   append_chunk(file, "IEND", {});
   return file;
@@ -107,7 +107,15 @@ Bytes encode_small(const PngLayout& layout, int compression, const PngRows& rows
 }  // namespace
 
 Bytes encode_png(const PngLayout& layout, int compression, const PngRows& rows) {
-  return compression <= 1 ? encode_fast(layout, rows) : encode_small(layout, compression, rows);
+  Bytes file = compression <= 1 ? encode_fast(layout, rows) : encode_small(layout, compression, rows);
+  file.resize(file.size() - chunk_framing);  // IEND
+  std::ranges::copy(signed_ending(file), std::back_inserter(file));
+  return file;
+}
+
+bool is_our_png(ByteView file) {
+  constexpr size_t ending = 2 * chunk_framing + sizeof(uint64_t);
+  return file.size() > ending && std::ranges::equal(file.last(ending), signed_ending(file.first(file.size() - ending)));
 }
 
 Bytes encode_png(const ByteImage& image, int compression) {

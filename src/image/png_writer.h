@@ -23,4 +23,7 @@ Bytes encode_png(const PngLayout& layout, int compression, const PngRows& rows);
 /// Leaves out alpha if every pixel is opaque.
 Bytes encode_png(const ByteImage& image, int compression = 1);
 
+/// Whether `encode_png` made the file, and nothing has changed it since.
+bool is_our_png(ByteView file);
+
 }  // namespace limn

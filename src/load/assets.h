@@ -33,6 +33,8 @@ class Assets {
     uint64_t stamp = 0;
     Warnings warnings;
     bool used = false;
+    size_t bytes = 0;  // of its files
+    double texels = 0;
   };
 
   template <class Load>
@@ -41,6 +43,8 @@ class Assets {
   AssetPolicy policy_;
   std::map<std::pair<char, Path>, Entry> entries_;
   std::set<Path> files_;
+  size_t bytes_ = 0;
+  double texels_ = 0;
   Warnings warnings_;
 };
 

@@ -35,6 +35,16 @@ Path with_disk_case(Path folder, const Path& relative) {
   return folder;
 }
 
+Path as_written(const std::string& name) {
+  return replace_all(name.substr(name.starts_with("file://") ? 7 : 0), "\\", "/");
+}
+
+/// Where to look for a file that is named by a path on its author's machine.
+std::vector<Path> guesses_for(const Path& written) {
+  if (!written.has_parent_path()) return {};
+  return {written.filename(), "textures" / written.filename()};
+}
+
 }  // namespace
 
 Companions::Companions(const Path& model, AssetPolicy policy)
@@ -56,12 +66,11 @@ std::optional<Path> Companions::find(const std::string& name) {
     bad_input("\"{}\" is a URL, and limn never uses the network; save the file beside the model", name);
   }
   if (name.empty() || name.find('\0') != std::string::npos) return std::nullopt;
-  const Path written = replace_all(name.substr(name.starts_with("file://") ? 7 : 0), "\\", "/");
+  const Path written = as_written(name);
   const bool allowed = in_bounds(folder_ / written);
   std::vector<Path> candidates;
   if (allowed) candidates = {name, written};
-  if (written.has_parent_path())
-    candidates.insert(candidates.end(), {written.filename(), "textures" / written.filename()});
+  std::ranges::copy(guesses_for(written), std::back_inserter(candidates));
   for (const Path& candidate : candidates) {
     const Path path = with_disk_case(folder_, candidate);
     if (limn::exists(path) && in_bounds(path)) return consulted_.emplace_back(path);
@@ -75,6 +84,13 @@ std::optional<Path> Companions::find(const std::string& name) {
   }
   if (allowed) consulted_.push_back(folder_ / written);
   return std::nullopt;
+}
+
+std::vector<Path> Companions::meanings(const std::string& name) const {
+  std::vector<Path> paths = guesses_for(as_written(name));
+  paths.insert(paths.end(), {name, as_written(name)});
+  for (Path& path : paths) path = with_disk_case(folder_, path);
+  return paths;
 }
 
 void Companions::report_missing(const std::string& name) {

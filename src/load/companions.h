@@ -25,6 +25,8 @@ class Companions {
   /// The file that a model means by `name`, if it exists. It forgives backslashes and capitals, and looks beside the
   /// model for a file that is named by a path on its author's machine. Fails if the file is out of bounds.
   std::optional<Path> find(const std::string& name);
+  /// Every file that `name` might mean, wherever it lies. None of them may be read.
+  [[nodiscard]] std::vector<Path> meanings(const std::string& name) const;
   /// Fails, or only warns if missing files are allowed.
   void report_missing(const std::string& name);
   /// Finds and reads; empty if the file is missing and that is allowed.

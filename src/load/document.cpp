@@ -159,8 +159,9 @@ void Document::set(const std::string& pointer, const std::string& json, const st
   origins_.emplace_back(reached, origin);
 }
 
-void Document::add_object(const std::string& model, const std::string& name) {
-  (*root_)["objects"].push_back({{"model", model}, {"name", name}});
+void Document::add_object(const std::string& model, const std::string& name, const std::string& label) {
+  Json& object = (*root_)["objects"].emplace_back(Json{{"model", model}, {"name", name}});
+  if (!label.empty()) object["class"] = label;
 }
 
 std::string Document::place_of(const Json* value) const {
@@ -173,6 +174,17 @@ std::string Document::place_of(const Json* value) const {
   Builder search(text_, pointer);
   const std::string line = !has_lines_ || search.parse() ? "" : fmt::format(": line {}", search.line());
   return fmt::format("{}{}{}{}", file_.string(), line, pointer.empty() ? "" : ": ", pointer);
+}
+
+void each_string(std::string_view text, const std::function<void(const std::string&, const std::string&)>& visit) {
+  std::string key;
+  const auto on_event = [&](int /*depth*/, Json::parse_event_t event, const Json& value) {
+    if (event == Json::parse_event_t::key) key = value;
+    if (event == Json::parse_event_t::value && value.is_string()) visit(key, value);
+    return event == Json::parse_event_t::key || event == Json::parse_event_t::object_start ||
+           event == Json::parse_event_t::array_start;  // nothing is kept
+  };
+  const Json discarded = Json::parse(text, on_event, false, true);
 }
 
 std::string json_string(std::string_view text) {

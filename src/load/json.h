@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -91,7 +92,7 @@ class Document {
   /// Sets a value, making missing parents. A last step of "-" appends. Messages about it will name `origin`.
   void set(const std::string& pointer, const std::string& json, const std::string& origin);
   /// Appends a model to "objects". The name of a file need not be UTF-8, so it cannot go through `set`.
-  void add_object(const std::string& model, const std::string& name);
+  void add_object(const std::string& model, const std::string& name, const std::string& label);
   [[nodiscard]] std::string place_of(const Json* value) const;
 
  private:
@@ -101,6 +102,9 @@ class Document {
   std::unique_ptr<Json> root_;
   std::vector<std::pair<std::string, std::string>> origins_;  // by pointer
 };
+
+/// Calls `visit` with each string value and the last key before it, as far as the text is JSON.
+void each_string(std::string_view text, const std::function<void(const std::string&, const std::string&)>& visit);
 
 /// `text` as a JSON string.
 std::string json_string(std::string_view text);

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "output/json_text.h"
 #include "scene/transform.h"
 
@@ -21,8 +22,10 @@ std::string camera_entry(const View& view, const std::string& color_path, const 
                        {"cy", view.centre.y},
                        {"w", view.size.x},
                        {"h", view.size.y}};
-  if (!color_path.empty()) entry["file_path"] = color_path;
-  if (!depth_path.empty()) entry["depth_file_path"] = depth_path;
+  if (!color_path.empty()) entry["file_path"] = json_path(color_path);
+  // nerfstudio takes any depth file to be in millimetres, which only a PNG is.
+  const char* depth_key = extension_of(depth_path) == ".png" ? "depth_file_path" : "float_depth_file_path";
+  if (!depth_path.empty()) entry[depth_key] = json_path(depth_path);
   entry["transform_matrix"] = json_rows(Transform{view.eye, view.axes}.matrix());  // nerfstudio's axes are ours
   return json_text(entry);
 }
@@ -43,12 +46,20 @@ std::string nerfstudio_json(const std::vector<std::string>& entries) {
         2 * std::atan(root["w"].get<double>() / 2 / root["fl_x"].get<double>());  // for the original NeRF's readers
   }
   root["frames"] = frames;
-  return json_text(root, 1) + "\n";
+  return with_exact_paths(json_text(root, 1)) + "\n";
+}
+
+const std::map<std::string, std::string>& colmap_headings() {
+  static const std::map<std::string, std::string> headings = {
+      {"cameras.txt", "# CAMERA_ID MODEL WIDTH HEIGHT fx fy cx cy\n"},
+      {"images.txt", "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, then a line of 2D points\n"},
+      {"points3D.txt", "# No points: the poses are exact.\n"}};
+  return headings;
 }
 
 std::map<std::string, std::string> colmap_files(const std::vector<std::string>& entries) {
-  std::string cameras = "# CAMERA_ID MODEL WIDTH HEIGHT fx fy cx cy\n";
-  std::string images = "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, then a line of 2D points\n";
+  std::string cameras = colmap_headings().at("cameras.txt");
+  std::string images = colmap_headings().at("images.txt");
   std::map<std::string, size_t> camera_ids;
   for (size_t index = 0; index < entries.size(); ++index) {
     const OrderedJson entry = OrderedJson::parse(entries[index]);
@@ -72,7 +83,9 @@ std::map<std::string, std::string> colmap_files(const std::vector<std::string>& 
     images += fmt::format("{} {} {} {} {} {} {} {} {} {}\n\n", index + 1, q.w, q.x, q.y, q.z, t.x, t.y, t.z,
                           known->second, name);
   }
-  return {{"cameras.txt", cameras}, {"images.txt", images}, {"points3D.txt", "# No points: the poses are exact.\n"}};
+  return {{"cameras.txt", cameras},
+          {"images.txt", raw_path(images)},
+          {"points3D.txt", colmap_headings().at("points3D.txt")}};
 }
 
 }  // namespace limn

@@ -12,6 +12,9 @@ std::string camera_entry(const View& view, const std::string& color_path, const 
 
 std::string nerfstudio_json(const std::vector<std::string>& entries);
 
+/// The first line of each of the files below, which differs from the one that COLMAP itself writes.
+const std::map<std::string, std::string>& colmap_headings();
+
 /// COLMAP's three text files, by name.
 std::map<std::string, std::string> colmap_files(const std::vector<std::string>& entries);
 

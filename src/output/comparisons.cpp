@@ -1,5 +1,7 @@
 #include "output/comparisons.h"
 
+#include <fmt/format.h>
+
 #include "base/caps.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -45,36 +47,19 @@ struct Pair {
   std::optional<Difference> difference;
 };
 
-/// For both HTML and XML.
-std::string escaped(const std::string& text) {
-  std::string result = OrderedJson::parse(json_text(printable(text)));  // valid UTF-8 from here on
-  for (const auto& [letter, entity] :
-       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) {
-    result = replace_all(result, letter, entity);
+std::string as_words(const OrderedJson& box) {
+  const auto corner = [&](const char* key) { return box.at(key).get<std::array<double, 3>>(); };
+  return fmt::format("({:.6g}) to ({:.6g})", fmt::join(corner("min"), ", "), fmt::join(corner("max"), ", "));
+}
+
+bool is_same_box(const OrderedJson& a, const OrderedJson& b) {
+  const double slack = 1e-3 * std::ranges::max(a.at("size").get<std::array<double, 3>>());
+  for (const char* key : {"min", "max"}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(a.at(key).at(axis).get<double>() - b.at(key).at(axis).get<double>()) > slack) return false;
+    }
   }
-  return result;
-}
-
-std::string base64(ByteView bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    uint32_t group = 0;
-    for (size_t i = at; i < at + 3; ++i) group = group << 8 | (i < bytes.size() ? bytes[i] : 0);
-    for (size_t i = 0; i < 4; ++i) text += at + i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
-}
-
-std::string figure(const char* caption, const ByteImage& image) {
-  if (image.pixels.empty()) return "";
-  return fmt::format(
-      "<figure><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption></figure>\n", caption,
-      base64(encode_png(image)));
-}
-
-size_t count_failures(const std::vector<Comparison>& comparisons) {
-  return std::ranges::count_if(comparisons, [](const Comparison& each) { return !each.problem.empty(); });
+  return true;
 }
 
 }  // namespace
@@ -91,61 +76,29 @@ Comparison compare_files(const std::string& name, const Path& expected, const Pa
   return result;
 }
 
-std::string comparisons_json(const std::vector<Comparison>& comparisons) {
-  OrderedJson images = OrderedJson::array();
-  for (const Comparison& each : comparisons) {
-    images.push_back({{"name", each.name},
-                      {"expected", each.expected},
-                      {"actual", each.actual},
-                      {"passed", each.problem.empty()},
-                      {"problem", each.problem},
-                      {"pixels", each.pixels},
-                      {"mean", each.mean},
-                      {"worst", each.worst}});
+Comparison compare_labels(const std::string& name, const Path& expected, const Path& actual) try {
+  Comparison result{name, expected, actual, ""};
+  const OrderedJson before = OrderedJson::parse(read_file(expected)).at("objects");
+  const OrderedJson now = OrderedJson::parse(read_file(actual)).at("objects");
+  if (before.size() != now.size())
+    result.problem = fmt::format("expected {} objects, found {}", before.size(), now.size());
+  for (size_t i = 0; i < now.size() && result.problem.empty(); ++i) {
+    if (is_same_box(before[i].at("box3d"), now[i].at("box3d"))) continue;
+    result.problem = fmt::format("the box of {} was {}, and is {}", json_text(now[i]["name"]),
+                                 as_words(before[i]["box3d"]), as_words(now[i]["box3d"]));
   }
-  const size_t failures = count_failures(comparisons);
-  return json_text({{"passed", comparisons.size() - failures}, {"failed", failures}, {"images", images}}, 1) + "\n";
+  return result;
+} catch (const OrderedJson::exception&) {
+  bad_input("{}: not a labels file", expected.string());
 }
 
-std::string comparisons_junit(const std::vector<Comparison>& comparisons) {
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"limn compare\" tests=\"{}\" "
-      "failures=\"{}\">\n",
-      comparisons.size(), count_failures(comparisons));
-  for (const Comparison& each : comparisons) {
-    const std::string failure =
-        each.problem.empty() ? "" : fmt::format("<failure message=\"{}\"/>", escaped(each.problem));
-    xml += fmt::format("<testcase classname=\"limn\" name=\"{}\">{}</testcase>\n", escaped(each.name), failure);
-  }
-  return xml + "</testsuite>\n</testsuites>\n";
-}
-
-std::string comparisons_html(const std::vector<Comparison>& comparisons, const CompareOptions& options) {
-  constexpr size_t most_shown = 100;
-  std::string page = R"(<!doctype html>
-<meta charset="utf-8">
-<title>limn compare</title>
-<style>
-body { font-family: sans-serif; margin: 2em; }
-section { display: grid; grid-template-columns: repeat(3, 1fr); gap: 1em; }
-figure { margin: 0; }
-img { width: 100%; image-rendering: pixelated; background: repeating-conic-gradient(#ccc 0 25%, #fff 0 50%) 0 0 / 16px 16px; }
-</style>
-)";
-  page += fmt::format("<h1>{} of {} images differ</h1>\n", count_failures(comparisons), comparisons.size());
-  size_t shown = 0;
-  for (const Comparison& each : comparisons) {
-    if (each.problem.empty()) continue;
-    page += fmt::format("<h2>{}</h2>\n<p>{}</p>\n", escaped(each.name), escaped(each.problem));
-    if (++shown > most_shown) continue;
-    const Pair pair(each.expected, each.actual, options);
-    page += "<section>\n" + figure("expected", viewable(pair.expected)) + figure("actual", viewable(pair.actual));
-    page += (pair.difference ? figure("changes in red, forgiven ones in yellow",
-                                      difference_picture(pair.expected, *pair.difference))
-                             : "") +
-            "</section>\n";
-  }
-  return page;
+ComparedPictures pictures_of(const Comparison& comparison, const CompareOptions& options) try {
+  const Pair pair(comparison.expected, comparison.actual, options);
+  return {.expected = viewable(pair.expected),
+          .actual = viewable(pair.actual),
+          .changes = pair.difference ? difference_picture(pair.expected, *pair.difference) : ByteImage()};
+} catch (const Error&) {
+  return {};  // the comparison has said what is wrong with them
 }
 
 }  // namespace limn

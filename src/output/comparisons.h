@@ -23,9 +23,16 @@ struct Comparison {
 Comparison compare_files(const std::string& name, const Path& expected, const Path& actual,
                          const CompareOptions& options, const Path& diff);
 
-std::string comparisons_json(const std::vector<Comparison>& comparisons);
-std::string comparisons_junit(const std::vector<Comparison>& comparisons);
-/// One page that needs no other file, with the pictures of each failure.
-std::string comparisons_html(const std::vector<Comparison>& comparisons, const CompareOptions& options);
+/// Compares the objects' boxes in two `labels` files, which show what a fitted camera hides: a new scale or pivot.
+Comparison compare_labels(const std::string& name, const Path& expected, const Path& actual);
+
+/// Each is empty if there is nothing to show.
+struct ComparedPictures {
+  ByteImage expected;
+  ByteImage actual;
+  ByteImage changes;
+};
+
+ComparedPictures pictures_of(const Comparison& comparison, const CompareOptions& options);
 
 }  // namespace limn

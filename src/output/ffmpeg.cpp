@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/waiting.h"
 
 namespace limn {
 
@@ -26,6 +27,7 @@ Ffmpeg::Ffmpeg(const std::vector<std::string>& arguments, const std::vector<cons
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(Status::Output, "cannot start ffmpeg: {}", std::strerror(errno));
   input_ = ends[1];
   fcntl(input_, F_SETPIPE_SZ, 1 << 20);
+  fcntl(input_, F_SETFL, O_NONBLOCK);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
@@ -53,15 +55,14 @@ Ffmpeg::~Ffmpeg() {
 }
 
 void Ffmpeg::write(ByteView bytes) {
-  if (write_all(input_, bytes)) return;
+  if (write_to_stream(input_, bytes, pid_)) return;
   finish();
   fail(Status::Output, "ffmpeg ended before the last frame");
 }
 
 void Ffmpeg::finish() {
   close(std::exchange(input_, -1));
-  int status = 0;
-  if (waitpid(pid_, &status, 0) < 0) fail(Status::Output, "interrupted while waiting for ffmpeg");
+  const int status = wait_for_child(pid_);
   pid_ = 0;
   std::string log(600, '\0');
   log.resize(std::max<ssize_t>(pread(log_, log.data(), log.size(), 0), 0));

@@ -16,7 +16,7 @@ struct Label {
 
   [[nodiscard]] const std::string& category() const {
     static const std::string unnamed = "object";
-    return part->label.empty() ? (part->name.empty() ? unnamed : part->name) : part->label;
+    return part->label.empty() ? unnamed : part->label;
   }
   [[nodiscard]] OrderedJson box() const { return {rect.low.x, rect.low.y, rect.size().x, rect.size().y}; }
 };
@@ -88,14 +88,14 @@ std::string coco_entry(const Image<uint32_t>& ids, const Shot& shot, const std::
   for (auto& [id, label] : find_labels(ids, *shot.world)) {
     if (label.pixels == 0) continue;
     if (label.runs_end < ids.pixels.size()) label.runs.push_back(ids.pixels.size() - label.runs_end);
-    annotations.push_back({{"category_id", label.category()},
+    annotations.push_back({{"category_id", json_path(label.category())},
                            {"object_id", id},
                            {"bbox", label.box()},
                            {"area", label.pixels},
                            {"iscrowd", 0},
                            {"segmentation", {{"size", {ids.size.y, ids.size.x}}, {"counts", label.runs}}}});
   }
-  return json_text({{"image", {{"file_name", file_name}, {"width", ids.size.x}, {"height", ids.size.y}}},
+  return json_text({{"image", {{"file_name", json_path(file_name)}, {"width", ids.size.x}, {"height", ids.size.y}}},
                     {"annotations", annotations}});
 }
 
@@ -123,8 +123,8 @@ std::string coco_json(const std::vector<std::string>& entries) {
       add(2, std::move(annotation));
     }
   }
-  return R"({"info":{"description":"Rendered by limn"},"licenses":[],"categories":[)" + lists[0] + "],\n\"images\":[" +
-         lists[1] + "],\n\"annotations\":[" + lists[2] + "]}\n";
+  return with_exact_paths(R"({"info":{"description":"Rendered by limn"},"licenses":[],"categories":[)" + lists[0] +
+                          "],\n\"images\":[" + lists[1] + "],\n\"annotations\":[" + lists[2] + "]}\n");
 }
 
 }  // namespace limn

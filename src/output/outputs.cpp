@@ -1,5 +1,6 @@
 #include "output/outputs.h"
 
+#include "base/caps.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -37,6 +38,19 @@ bool names_a_pass(std::string_view word) {
 }
 
 }  // namespace
+
+void check_size(Format format, glm::i64vec2 size) {
+  const bool is_video = format == Format::Mp4 || format == Format::Webm || format == Format::Gif;
+  const bool is_simple = format == Format::Tga || format == Format::Bmp || format == Format::Hdr;
+  const int longest = format == Format::Webp ? 16383 : (format == Format::Mp4 ? 16384 : limits::image_side);
+  // ffmpeg and stb_image_write count a picture's bytes in an int.
+  const int64_t most_pixels = is_video ? 256'000'000 : (is_simple ? INT32_MAX / 4 : INT64_MAX);
+  if (std::max(size.x, size.y) <= longest && size.x * size.y <= most_pixels) return;
+  const std::string limit =
+      std::max(size.x, size.y) > longest ? fmt::format("{} a side", longest) : fmt::format("{} pixels", most_pixels);
+  bad_input("it would be {}x{}, and the limit for .{} is {}; use a smaller --size{}", size.x, size.y,
+            extensions[size_t(format)], limit, std::max(size.x, size.y) <= limits::image_side ? ", or PNG" : "");
+}
 
 Output::Output(const std::string& argument) {
   std::string path = argument;

@@ -9,6 +9,9 @@ namespace limn {
 enum class Pass { Color, Depth, Id, Normal, CameraNormal, Position, Albedo, Uv, Flow, Labels, Cameras, Coco, Sheet };
 enum class Format { Png, Jpeg, Webp, Exr, Npy, Tga, Bmp, Hdr, Flo, JsonText, Folder, Mp4, Webm, Gif };
 
+/// Fails if a file of this format cannot hold a picture of this size.
+void check_size(Format format, glm::i64vec2 size);
+
 /// One -o option.
 struct Output {
   /// Parses [PASS=]PATTERN, and checks that the format can hold the pass.

@@ -1,5 +1,7 @@
 #include "output/pattern.h"
 
+#include <fnmatch.h>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -37,6 +39,9 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
                (after_digits == 1 || rest[1] == '0' || after_digits == 2)) {
       length = after_digits + 1;
       pieces_.push_back({Slot::Frame, "", parse_number<size_t>(rest.substr(1, after_digits - 1)).value_or(1)});
+    } else if (rest.starts_with("{#}")) {
+      length = 3;
+      pieces_.push_back({Slot::Text, "#"});
     } else if (rest[0] == '{' && !rest.starts_with("{{")) {
       length = take_braces(rest);
     } else {
@@ -69,19 +74,53 @@ size_t Pattern::take_braces(std::string_view rest) {
 
 bool Pattern::has(Slot slot) const { return std::ranges::count(pieces_, slot, &Piece::slot) > 0; }
 
-Path Pattern::expand(const NameParts& parts) const {
+std::string Pattern::text_of(const Piece& piece, const NameParts& parts) {
+  switch (piece.slot) {
+    case Slot::Name: return without_climbing(parts.name);
+    case Slot::View: return as_one_step(parts.view);
+    case Slot::Variant: return as_one_step(parts.variant);
+    case Slot::Size: return parts.size;
+    case Slot::Frame: return fmt::format("{:0{}}", parts.frame, std::max<size_t>(piece.digits, 1));
+    default: return piece.text;
+  }
+}
+
+Path Pattern::expand(const NameParts& parts) const { return start(parts, *this); }
+
+std::string Pattern::start(const NameParts& parts, const Pattern& fixed) const {
   std::string path;
   for (const Piece& piece : pieces_) {
-    switch (piece.slot) {
-      case Slot::Text: path += piece.text; break;
-      case Slot::Name: path += without_climbing(parts.name); break;
-      case Slot::View: path += as_one_step(parts.view); break;
-      case Slot::Variant: path += as_one_step(parts.variant); break;
-      case Slot::Size: path += parts.size; break;
-      case Slot::Frame: path += fmt::format("{:0{}}", parts.frame, std::max<size_t>(piece.digits, 1)); break;
-    }
+    if (piece.slot > Slot::Name && !fixed.has(piece.slot)) break;
+    path += text_of(piece, parts);
   }
   return path;
+}
+
+bool Pattern::is_fixed() const {
+  return std::ranges::all_of(pieces_, [](const Piece& piece) { return piece.slot <= Slot::Name; });
+}
+
+bool Pattern::matches(const Path& path) const {
+  std::string glob;
+  for (const Piece& piece : pieces_) {
+    for (const char letter : piece.text) glob += {'\\', letter};
+    if (piece.slot != Slot::Text) glob += piece.slot == Slot::Frame ? "+([0-9])" : "?*";
+  }
+  return fnmatch(glob.c_str(), path.c_str(), FNM_EXTMATCH) == 0;
+}
+
+std::pair<Path, std::string> Pattern::split_folder() const {
+  const size_t length = text_.substr(0, text_.find_first_of("{#%")).rfind('/') + 1;
+  return {text_.substr(0, length), text_.substr(length)};
+}
+
+std::string Pattern::quoted(const std::string& path) {
+  std::string text;
+  for (const char letter : path) {
+    const bool is_doubled = letter == '{' || letter == '}' || letter == '%';
+    text += letter == '#' ? "{#}" : std::string(is_doubled ? 2 : 1, letter);
+  }
+  return text;
 }
 
 std::vector<int> select_frames(const std::string& spec, int count) {

@@ -27,6 +27,17 @@ class Pattern {
   [[nodiscard]] bool has(Slot slot) const;
   /// Whatever the parts hold, the result stays in the pattern's folders. Only the name may add more of them.
   [[nodiscard]] Path expand(const NameParts& parts) const;
+  /// What all its paths start with, given that the slots of `fixed`, and the name, are those of `parts`.
+  [[nodiscard]] std::string start(const NameParts& parts, const Pattern& fixed = Pattern("")) const;
+  /// Whether all its paths are one for a given name.
+  [[nodiscard]] bool is_fixed() const;
+  /// Whether some parts could give this path.
+  [[nodiscard]] bool matches(const Path& path) const;
+  /// The text before the last slash that no placeholder precedes, and the pattern after it.
+  [[nodiscard]] std::pair<Path, std::string> split_folder() const;
+
+  /// The text of a pattern that stands for exactly this path.
+  static std::string quoted(const std::string& path);
 
  private:
   struct Piece {
@@ -35,6 +46,7 @@ class Pattern {
     size_t digits = 0;
   };
 
+  [[nodiscard]] static std::string text_of(const Piece& piece, const NameParts& parts);
   size_t take_braces(std::string_view rest);
 
   std::string text_;

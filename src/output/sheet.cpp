@@ -2,8 +2,6 @@
 
 #include <optional>
 
-#include "base/caps.h"
-#include "base/error.h"
 #include "image/font.h"
 #include "image/png_reader.h"
 
@@ -21,20 +19,23 @@ void draw_label(ByteImage& sheet, const Rect& strip, const Font& font, const std
   }
 }
 
+ivec2 pitch_of(ivec2 picture, bool labelled) { return picture + ivec2(0, labelled ? std::max(16, picture.x / 16) : 0); }
+
 }  // namespace
+
+glm::i64vec2 sheet_size(size_t count, ivec2 picture, int columns, bool labelled) {
+  const size_t across = std::min(columns > 0 ? size_t(columns) : size_t(std::ceil(std::sqrt(count))), count);
+  return glm::i64vec2(pitch_of(picture, labelled)) * glm::i64vec2(across, (count + across - 1) / across);
+}
 
 ByteImage make_sheet(const std::vector<SheetCell>& cells, int columns) {
   ivec2 picture(1);
   for (const SheetCell& cell : cells) picture = glm::max(picture, png_size(cell.png));
   const bool labelled = std::ranges::any_of(cells, [](const SheetCell& cell) { return !cell.label.empty(); });
-  const ivec2 pitch = picture + ivec2(0, labelled ? std::max(16, picture.x / 16) : 0);
+  const ivec2 pitch = pitch_of(picture, labelled);
   const auto count = int(cells.size());
-  columns = std::min(columns > 0 ? columns : int(std::ceil(std::sqrt(count))), count);
-  const glm::i64vec2 size = glm::i64vec2(pitch) * glm::i64vec2(columns, (count + columns - 1) / columns);
-  if (std::max(size.x, size.y) > limits::image_side) {
-    bad_input("the sheet would be {}x{}, and the limit is {} a side; use a smaller --size", size.x, size.y,
-              limits::image_side);
-  }
+  const ivec2 size = sheet_size(cells.size(), picture, columns, labelled);
+  columns = size.x / pitch.x;
   ByteImage sheet(size, Rgba8(0));
   const std::optional<Font> font = labelled ? std::optional<Font>(read_file(default_font())) : std::nullopt;
   for (int index = 0; index < count; ++index) {

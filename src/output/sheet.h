@@ -8,9 +8,12 @@
 namespace limn {
 
 struct SheetCell {
-  Bytes png;  // kept compressed until the sheet is made
+  ByteView png;  // kept compressed until the sheet is made
   std::string label;
 };
+
+/// The size of a sheet of `count` pictures, the largest of which is `picture`.
+glm::i64vec2 sheet_size(size_t count, ivec2 picture, int columns, bool labelled);
 
 /// The cells in rows, with no gaps, so that it serves as a sprite sheet. A label adds a strip under each. With
 /// `columns` of 0 the sheet is about square.

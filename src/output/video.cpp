@@ -15,12 +15,21 @@ Words& operator<<(Words& words, std::string_view options) {
   return words;
 }
 
-/// Players then show the PNG's colours: sRGB's primaries and curve, carried in BT.709's matrix.
+/// Players then show the PNG's colours: sRGB's primaries and curve, carried in BT.709's matrix. ffmpeg 7 takes
+/// the tags from the frames, and earlier ones from the options.
 constexpr std::string_view color_options =
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd -colorspace bt709 -color_primaries "
-    "bt709 -color_trc iec61966-2-1 -color_range tv";
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 /// The bytes must not depend on the clock or on the number of cores.
 constexpr std::string_view repeatable = "-threads 4 -fflags +bitexact -flags:v +bitexact";
+
+/// Browsers show a frame of 10 ms or less for 100 ms, so a faster animation drops frames to keep its speed. A GIF
+/// counts in steps of 10 ms.
+std::string rate_options(const VideoSettings& settings) {
+  if (settings.format == Format::Gif && settings.fps > 50) return "-vf fps=50:round=up ";
+  return settings.format == Format::Webp && settings.fps > 90 ? "-vf fps=60:round=up " : "";
+}
 
 std::string encoder_options(const VideoSettings& settings) {
   const int loss = 100 - settings.quality;
@@ -61,7 +70,7 @@ Video::Video(AtomicFile& file, const VideoSettings& settings) : file_(file), set
   Words words;
   words << fmt::format("-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0", settings.size.x, settings.size.y,
                        settings.fps)
-        << repeatable << encoder_options(settings);
+        << repeatable << rate_options(settings) + encoder_options(settings);
   words.push_back(ffmpeg_name(target));
   ffmpeg_ = std::make_unique<Ffmpeg>(words, std::vector{&target});
 }

@@ -78,6 +78,7 @@ void Effects::run_pass(Gpu& gpu, const Scene& scene, size_t index, Canvas& canva
   if (!is_whole) program.bind("u_overview", overviews_[index]);
   const vec2 whole = canvas.picture_size;
   bind_custom(gpu, program, custom);
+  program.set("time", float(scene.time));  // the frame's, whichever moment of the shutter was drawn last
   program.set("resolution", scene.output.crop ? vec2(scene.output.crop->z, scene.output.crop->w)
                                               : gpu.resolution);  // it sees only the crop
   program.set("u_pixelToUv", std::array{vec2(1 / whole.x, 0), vec2(0, 1 / whole.y), vec2(canvas.rect.low) / whole});

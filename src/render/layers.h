@@ -36,6 +36,7 @@ class Layers {
   std::vector<LayerSample> unsorted_;
   std::vector<LayerSample> sorted_;
   std::vector<uint32_t> starts_;
+  int rows_that_fit_ = 1;  // a guess from the rows before
   int first_row_ = 0;
   size_t width_ = 0;
 };

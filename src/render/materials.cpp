@@ -196,7 +196,10 @@ void bind_material(Gpu& gpu, const gl::Program& program, const Material& materia
 }
 
 void add_needs(TextureNeeds& needs, const CustomShader& custom) {
-  for (const auto& [name, use] : custom.textures) needs.textures.emplace(use.texture, Encoding::Srgb);
+  for (const auto& [name, use] : custom.textures) {
+    needs.textures.emplace(use.texture, Encoding::Srgb);
+    needs.whole.insert(use.texture);
+  }
 }
 
 void add_needs(TextureNeeds& needs, const Material& material, const MapUse& use) {

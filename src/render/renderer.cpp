@@ -2,6 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "render/data_pass.h"
+#include "render/unseen_levels.h"
 
 namespace limn {
 namespace {
@@ -16,8 +17,10 @@ TextureNeeds needs_of(const Shot& shot, const PictureRequest& request) {
   if (!request.wants_color()) return needs;
   const Scene& scene = *shot.scene;
   if (scene.environment.panorama) needs.panoramas.insert(scene.environment.panorama);
-  if (scene.background.kind == BackgroundKind::Image)
+  if (scene.background.kind == BackgroundKind::Image) {
     needs.textures.emplace(scene.background.image.texture, Encoding::SrgbCutout);
+    needs.whole.insert(scene.background.image.texture);
+  }
   if (scene.background.shader) add_needs(needs, *scene.background.shader);
   for (const auto& pass : scene.passes) add_needs(needs, *pass);
   return needs;
@@ -34,11 +37,16 @@ struct Renderer::Passes {
   DataPass data;
 };
 
-Renderer::Renderer() : textures_(std::make_unique<Textures>()) {}
+Renderer::Renderer() : textures_(std::make_unique<Textures>()), unseen_levels_(std::make_unique<UnseenLevels>()) {}
 Renderer::~Renderer() = default;
 
+void Renderer::start_decoding(const Shot& shot, const PictureRequest& request, int threads) {
+  const TextureNeeds needs = needs_of(shot, request);
+  textures_->decode(needs, unseen_levels_->find(shot, needs), threads);
+}
+
 void Renderer::preload(const Shot& shot, const PictureRequest& request, int threads) {
-  textures_->decode(needs_of(shot, request), threads);
+  start_decoding(shot, request, threads);
   textures_->finish_decoding();
 }
 
@@ -51,7 +59,7 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   }
   picture_.shows_nothing = false;
   if (!request.wants_color() && !request.wants_data()) return picture_;
-  textures_->decode(needs_of(shots(0), request), options.threads);
+  start_decoding(shots(0), request, options.threads);
   if (!passes_) {
     const Stopwatch stopwatch("context");
     if (!context_) context_ = std::make_unique<gl::Context>(device);

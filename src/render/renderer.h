@@ -7,6 +7,7 @@
 namespace limn {
 
 class Textures;
+class UnseenLevels;
 
 /// How a picture is made. None of it changes the picture, but for the device.
 struct RenderOptions {
@@ -41,9 +42,12 @@ class Renderer {
  private:
   struct Passes;
 
+  void start_decoding(const Shot& shot, const PictureRequest& request, int threads);
+
   std::unique_ptr<gl::Context> context_;
   std::string device_choice_;
   std::unique_ptr<Textures> textures_;
+  std::unique_ptr<UnseenLevels> unseen_levels_;
   std::unique_ptr<Passes> passes_;
   Picture picture_;
 };

@@ -36,7 +36,8 @@ const vec4* Shaded::developed(const Film& film) const {
 Mix Shaded::mix_sample(size_t first, size_t end, uint32_t sample) const {
   Mix mix;
   vec3 open(1);
-  for (size_t i = first; i < end && open != vec3(0); ++i) {
+  constexpr float hidden = 1e-20F;  // less would soon be denormal, which is slow
+  for (size_t i = first; i < end && largest(open) > hidden; ++i) {
     if ((fragments[i].samples & sample) == 0) continue;
     const Style style = styles_[fragments[i].draw];
     const vec3 color = results[0][i];

@@ -5,7 +5,17 @@
 
 namespace limn {
 
-void Textures::decode(const TextureNeeds& needs, int threads) {
+int Textures::first_level(const Texture& texture) const {
+  const auto found = first_levels_.find(texture->serial);
+  return found == first_levels_.end() ? 0 : found->second;
+}
+
+void Textures::decode(const TextureNeeds& needs, std::map<uint64_t, int> first_levels, int threads) {
+  first_levels_ = std::move(first_levels);
+  start_decoding(needs, threads);
+}
+
+void Textures::start_decoding(const TextureNeeds& needs, int threads) {
   if (decoding_.valid()) std::exchange(decoding_, {}).wait();  // an earlier job failed before it needed them
   std::erase_if(textures_, [](const auto& item) { return item.second.source.expired(); });
   std::erase_if(skies_, [](const auto& item) { return item.second.source.expired(); });
@@ -13,10 +23,17 @@ void Textures::decode(const TextureNeeds& needs, int threads) {
   std::vector<std::pair<size_t, std::function<void()>>> tasks;
   for (const auto& need : needs.textures) {
     Entry& entry = textures_[{need.first->serial, need.second}];
+    const int first = first_level(need.first);
+    const bool halves = first > 0 && need.first->decode_halved;
+    if (entry.first_level > first || (halves && entry.first_level == 0)) entry = {};
     entry.source = need.first;
     if (!entry.levels.empty() || entry.texture.name() != 0) continue;
-    tasks.emplace_back(need.first->cost,
-                       [&entry, need] { entry.levels = make_mipmaps(need.first->decode(), need.second); });
+    entry.first_level = first;
+    if (size_t(need.first->size.x) * need.first->size.y > huge_texels) threads = 1;
+    tasks.emplace_back(need.first->cost, [&entry, need, first, halves] {
+      entry.levels = halves ? make_mipmaps(need.first->decode_halved(), need.second, first - 1)
+                            : make_mipmaps(need.first->decode(), need.second, first);
+    });
   }
   for (const Panorama& panorama : needs.panoramas) {
     SkyEntry& entry = skies_[panorama->serial];
@@ -37,12 +54,12 @@ void Textures::finish_decoding() {
   decoding_.get();
 }
 
-const gl::Texture& Textures::on_device(const Texture& texture, Encoding encoding) {
+const Textures::Entry& Textures::on_device(const Texture& texture, Encoding encoding) {
   const std::pair key(texture->serial, encoding);
   if (const auto found = textures_.find(key); found != textures_.end() && found->second.texture.name() != 0)
-    return found->second.texture;
+    return found->second;
   finish_decoding();
-  decode({{{texture, encoding}}, {}}, 1);
+  start_decoding({{{texture, encoding}}, {}}, 1);
   finish_decoding();
 
   const Stopwatch stopwatch("upload");
@@ -53,14 +70,18 @@ const gl::Texture& Textures::on_device(const Texture& texture, Encoding encoding
   entry.texture =
       gl::Texture(encoding == Encoding::Linear ? GL_RGBA8 : GL_SRGB8_ALPHA8, levels[0].size, int(levels.size()));
   for (size_t level = 0; level < levels.size(); ++level) entry.texture.upload(levels[level].pixels.data(), int(level));
-  return entry.texture;
+  return entry;
+}
+
+ivec2 Textures::size_of(const Texture& texture, Encoding encoding) {
+  return on_device(texture, encoding).texture.size();
 }
 
 const Textures::Sky& Textures::sky(const Panorama& panorama) {
   if (const auto found = skies_.find(panorama->serial); found != skies_.end() && found->second.texture.name() != 0)
     return found->second;
   finish_decoding();
-  decode({{}, {panorama}}, 1);
+  start_decoding({{}, {panorama}}, 1);
   finish_decoding();
 
   const Stopwatch stopwatch("upload");
@@ -88,9 +109,13 @@ GLuint Textures::sampler(const Sampling& sampling) {
 void Textures::bind(const gl::Program& program, const std::string& name, const TextureUse& use, Encoding encoding) {
   const std::string uniform = "u_" + name;
   if (!program.has(uniform)) return;
-  const gl::Texture& texture = on_device(use.texture, encoding);
+  const Entry& entry = on_device(use.texture, encoding);
+  const gl::Texture& texture = entry.texture;
+  // Finer levels that an earlier picture needed are hidden, so that this one does not depend on that.
+  const int hidden = std::max(first_level(use.texture) - entry.first_level, 0);
+  texture.set(GL_TEXTURE_BASE_LEVEL, hidden);
   program.bind(uniform, texture, sampler(use.sampling));
-  program.set(uniform + "Size", vec2(texture.size()));
+  program.set(uniform + "Size", vec2(texture.size() >> hidden));
   const vec2 turn(std::cos(use.rotation), std::sin(use.rotation));  // as KHR_texture_transform composes them
   program.set(uniform + "Transform",
               std::array{vec2(turn.x, -turn.y) * use.scale.x, vec2(turn.y, turn.x) * use.scale.y, use.offset});

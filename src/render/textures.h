@@ -12,6 +12,7 @@ namespace limn {
 struct TextureNeeds {
   std::set<std::pair<Texture, Encoding>> textures;
   std::set<Panorama> panoramas;
+  std::set<Texture> whole = {};  // those that are not laid on a mesh by its UV coordinates
 };
 
 /// Images on the device, for as long as the scene holds on to them. Decoding needs no GL, so it can run before a fork
@@ -24,18 +25,20 @@ class Textures {
   };
 
   /// Starts to decode those that are new, in the background if there is more than one thread.
-  void decode(const TextureNeeds& needs, int threads);
+  /// Until the next call, a texture whose serial is in `first_levels` has no mipmaps finer than that.
+  void decode(const TextureNeeds& needs, std::map<uint64_t, int> first_levels, int threads);
   /// Waits for that, and fails if it did.
   void finish_decoding();
 
   /// Sets u_NAME, u_NAMESize and u_NAMETransform, if the program reads the texture.
   void bind(const gl::Program& program, const std::string& name, const TextureUse& use, Encoding encoding);
-  ivec2 size_of(const Texture& texture, Encoding encoding) { return on_device(texture, encoding).size(); }
+  ivec2 size_of(const Texture& texture, Encoding encoding);
   const Sky& sky(const Panorama& panorama);
 
  private:
   struct Entry {
     std::weak_ptr<const void> source;
+    int first_level = 0;  // of those that it holds, which may be more than this picture is to see
     Mipmaps levels;
     gl::Texture texture;
   };
@@ -43,10 +46,13 @@ class Textures {
     std::weak_ptr<const void> source;
   };
 
-  const gl::Texture& on_device(const Texture& texture, Encoding encoding);
+  void start_decoding(const TextureNeeds& needs, int threads);
+  [[nodiscard]] int first_level(const Texture& texture) const;
+  const Entry& on_device(const Texture& texture, Encoding encoding);
   GLuint sampler(const Sampling& sampling);
 
   std::map<std::pair<uint64_t, Encoding>, Entry> textures_;
+  std::map<uint64_t, int> first_levels_;
   std::map<uint64_t, SkyEntry> skies_;
   std::map<Sampling, gl::Name> samplers_;
   std::future<void> decoding_;

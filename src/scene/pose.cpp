@@ -65,6 +65,8 @@ void claim(World& world, size_t first, Part part) {
   world.parts.push_back(std::move(part));
 }
 
+std::string class_of(const Object& object) { return object.label.empty() ? object.default_label : object.label; }
+
 void add_mesh(World& world, const MeshRef& mesh, const Material& material, const Placement& placement, uint64_t key) {
   if (mesh->faces.empty()) return;
   world.instances.push_back({mesh.get(), &material, placement.matrix, {}, placement.tint, key, inherited, -1, {}});
@@ -132,7 +134,8 @@ World pose_model(const Object& object, const ModelUse& use) {
     const size_t first = world.instances.size();
     if (node.mesh >= 0 && shown[index]) add_node_mesh(world, use, *state, index, matrices);
     if (node.mesh >= 0 && object.id_scope == IdScope::Node) {
-      claim(world, first, {0, node.name, object.label, matrices[index], true});
+      const bool is_own_class = object.label.empty() && !node.name.empty();
+      claim(world, first, {0, node.name, is_own_class ? node.name : class_of(object), matrices[index], true});
     }
     if (node.light >= 0 && shown[index] && use.lights) {
       world.lights.push_back(transformed(state->lights[node.light], matrices[index]));
@@ -204,12 +207,13 @@ World pose_local(const Object& object) {
       append(copies, world, placement, placement.number);
       if (object.id_scope == IdScope::Instance) {
         claim(copies, first,
-              {0, fmt::format("{}[{}]", object.name, placement.number), object.label, placement.matrix, true});
+              {0, fmt::format("{}[{}]", object.name, placement.number), class_of(object),
+               placement.matrix * object.content_matrix, true});
       }
     }
     world = std::move(copies);
   }
-  if (object.id != 0) claim(world, 0, {object.id, object.name, object.label});
+  if (object.id != 0) claim(world, 0, {object.id, object.name, class_of(object), object.content_matrix});
   if (!object.visible) {  // its parts stay, so that the numbers of the others do not shift
     world.instances.clear();
     world.lights.clear();

@@ -35,8 +35,9 @@ enum class IdScope { Object, Node, Instance };
 
 struct Object {
   std::string name;
-  std::string label;
-  uint32_t id = 0;  // 0 inherits
+  std::string label;          // its class, if the file gives one
+  std::string default_label;  // or else this
+  uint32_t id = 0;            // 0 inherits
   IdScope id_scope = IdScope::Object;
   bool visible = true;
   Traits traits;

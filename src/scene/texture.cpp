@@ -9,8 +9,11 @@ namespace limn {
 Texture texture_from_file(Bytes file, const std::string& name) {
   const ivec2 size = within(name, [&] { return image_size(file, limits::texture_side); });
   const size_t cost = file.size() + size_t(size.x) * size.y;
-  auto decode = [file = std::move(file), name] { return within(name, [&] { return decode_image(file); }); };
-  return std::make_shared<Lazy<ByteImage>>(Lazy<ByteImage>{std::move(decode), cost, size});
+  const auto kept = std::make_shared<const Bytes>(std::move(file));
+  const auto through = [&](auto* decoder) { return [=] { return within(name, [&] { return decoder(*kept); }); }; };
+  Lazy<ByteImage> image{through(decode_image), cost, size};
+  if (size_t(size.x) * size.y > huge_texels && can_decode_halved(*kept)) image.decode_halved = through(decode_halved);
+  return std::make_shared<Lazy<ByteImage>>(std::move(image));
 }
 
 Texture texture_from_pixels(ByteImage image) {

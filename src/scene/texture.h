@@ -15,14 +15,18 @@ namespace limn {
 template <class Pixels>
 struct Lazy {
   std::function<Pixels()> decode;
-  size_t cost = 0;  // roughly how long decoding takes, to start the longest first
-  ivec2 size{0};    // if it is known before decoding
+  size_t cost = 0;                                  // roughly how long decoding takes, to start the longest first
+  ivec2 size{0};                                    // if it is known before decoding
+  std::function<Pixels()> decode_halved = nullptr;  // if that takes much less memory than halving afterwards
   uint64_t serial = next_serial();
 };
 
 using Texture = std::shared_ptr<const Lazy<ByteImage>>;
 /// An equirectangular picture of the surroundings.
 using Panorama = std::shared_ptr<const Lazy<RadianceImage>>;
+
+/// From this many texels on, decoding one texture takes a large share of a worker's memory.
+constexpr size_t huge_texels = size_t{1} << 26;
 
 /// Checks the header now. Messages, now or on decoding, start with `name`.
 Texture texture_from_file(Bytes file, const std::string& name);

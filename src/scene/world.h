@@ -28,7 +28,7 @@ struct Part {
   uint32_t id = 0;
   std::string name;
   std::string label;
-  dmat4 pose{1};
+  dmat4 pose{1};          // from the vertices as their file has them
   bool numbered = false;  // has no id from the file, and takes the next that is free
 };
 

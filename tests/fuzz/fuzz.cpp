@@ -1,4 +1,4 @@
-// libFuzzer's entry. LIMN_FUZZ_TARGET is json, gltf, glb, frames or pattern; see scripts/fuzz.
+// libFuzzer's entry. LIMN_FUZZ_TARGET is json, gltf, glb, obj, frames or pattern; see scripts/fuzz.
 #include <unistd.h>
 
 #include <cstdlib>

@@ -22,6 +22,8 @@ for example in (ROOT / "scenes").glob("*.json"):
 write(work / "gltf/seed", json.dumps(json.loads(busy_model().save(work / "gltf/seed").read_text())))
 words |= set(re.findall(r'"\w{2,40}"', (work / "gltf/seed").read_text()))
 busy_model().save(work / "glb/seed.glb")
+write(work / "obj/seed", "v 0 0 0 1 0 0\nv 1 0 0\nv .4 .4 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\ng a\nusemtl b\n"
+      "f 1/1/1 2/1/1 3//1 -1\nl 1 2 3\np 1\n")
 write(work / "frames/seed", "1,5,10-20:2,990-")
 write(work / "pattern/seed", "depth=out/{name}/{view}_{variant}_{size}/####_%04d_{frame:4}.exr")
 write(work / "words.dict", "\n".join(sorted(words)) + "\n")

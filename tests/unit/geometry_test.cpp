@@ -4,6 +4,7 @@
 #include "geometry/polyhedra.h"
 #include "geometry/revolved.h"
 #include "geometry/surfaces.h"
+#include "geometry/triangulate.h"
 #include "properties.h"
 #include "scene/track.h"
 
@@ -93,6 +94,40 @@ TEST(Tracks, PassThroughTheirKeysWithAnyEase) {
 TEST(Tracks, TurnAtAnEvenRateTheShortWay) {
   const Track track{{0, 1}, {0, 0, 0, 1, 0, -std::sqrt(0.5), 0, -std::sqrt(0.5)}, 4, Ease::Linear, true};
   EXPECT_NEAR(track.at(0.25)[1], std::sin(pi / 16), 1e-12);
+}
+
+TEST(Triangulation, FillsAnyStarWithTrianglesThatKeepItsWinding) {
+  holds([] {
+    const int count = any_int(3, 60);
+    const bool has_level_edges = any_int(0, 1) == 1;
+    std::vector<dvec2> corners;
+    for (int i = 0; i < count; ++i) {
+      const dvec2 direction(std::cos(2 * pi * i / count), std::sin(2 * pi * i / count));
+      const double to_square = 1 / std::max(std::abs(direction.x), std::abs(direction.y));
+      corners.push_back(has_level_edges ? glm::round(direction * to_square * 1e3) * double(any_int(1, 3))
+                                        : direction * any_real(0.1, 1));
+    }
+    const std::vector<uvec3> triangles = triangulate_simple(corners).value_or(std::vector<uvec3>());
+    RC_ASSERT(int(triangles.size()) == count - 2);
+    for (const uvec3& t : triangles) {
+      RC_ASSERT(glm::determinant(glm::dmat2(corners[t.y] - corners[t.x], corners[t.z] - corners[t.x])) >= -1e-9);
+    }
+  });
+}
+
+TEST(Triangulation, NeverCoversTheWrongAreaForAnOutlineThatCrossesItself) {
+  holds([] {
+    std::vector<dvec2> corners(any_int(3, 12));
+    for (dvec2& corner : corners) corner = {any_int(0, 4), any_int(0, 4)};
+    double excess = 0;
+    const auto triangles = triangulate_simple(corners);
+    if (!triangles) return;
+    for (size_t i = 0; i < corners.size(); ++i)
+      excess -= glm::determinant(glm::dmat2(corners[i], corners[(i + 1) % corners.size()]));
+    for (const uvec3& t : *triangles)
+      excess += std::abs(glm::determinant(glm::dmat2(corners[t.y] - corners[t.x], corners[t.z] - corners[t.x])));
+    RC_ASSERT(excess == 0);
+  });
 }
 
 }  // namespace

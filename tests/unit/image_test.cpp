@@ -1,9 +1,11 @@
 #include <stb_image_write.h>
-
+#include <optional>
 #include <random>
+#include <set>
 
 #include "base/error.h"
 #include "image/decode.h"
+#include "image/deflater.h"
 #include "image/encode.h"
 #include "image/mipmaps.h"
 #include "image/png_writer.h"
@@ -85,6 +87,24 @@ TEST(Prefilter, IrradianceOfABrightUpperHalfIsExact) {
   const int top = made.atlas.texels.size.y - 128;
   for (int y = 0; y < 128; ++y) {
     EXPECT_NEAR(unpack_rgb9e5(made.atlas.texels.at(40, top + y)).r, (1 + std::cos((y + 0.5) / 128 * pi)) / 2, 0.003);
+  }
+}
+
+// ISA-L filed the third byte's place under the hash of its state's address. That changed the result when the four bytes
+// there had the same hash and came again. So short an input has only 512 hashes, and these inputs have every one.
+TEST(Deflater, GivesTheSameBytesWhereverItLiesInMemory) {
+  std::vector<std::optional<Deflater>> places(3);  // each is larger than 64 KB, the step that the hash saw
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 8000; ++trial) {
+    Bytes input(400);
+    std::generate_n(input.begin(), 14, [&] { return uint8_t(random()); });
+    std::copy_n(&input[2], 12, &input[40]);
+    std::set<Bytes> results;
+    for (std::optional<Deflater>& place : places) {
+      const ByteView output = place.emplace().add(input, true);
+      results.emplace(output.begin(), output.end());
+    }
+    ASSERT_EQ(results.size(), 1) << trial;
   }
 }
 

@@ -57,6 +57,18 @@ std::string percent_decoded(std::string_view uri) {
 
 }  // namespace
 
+std::vector<std::string> uris_in(ByteView start) {
+  constexpr size_t glb_header = 20;
+  std::string_view json = as_text(start);
+  if (json.starts_with("glTF")) json.remove_prefix(std::min(glb_header, json.size()));
+  std::vector<std::string> names;
+  if (json.find("\"uri\"") == std::string_view::npos) return names;
+  each_string(json, [&](const std::string& key, const std::string& value) {
+    if (key == "uri" && !value.starts_with("data:")) names.insert(names.end(), {value, percent_decoded(value)});
+  });
+  return names;
+}
+
 Container::Container(ByteView file, Companions& companions) : companions_(companions), bytes_read_(file.size()) {
   Chunks chunks{file, {}};
   if (as_text(file).starts_with("glTF")) chunks = within(companions.model(), [&] { return split_glb(file); });
@@ -151,11 +163,16 @@ ByteView Container::view(int index) {
 }
 
 void Container::spend(Field asker, size_t elements) {
+  expect(asker, elements);
+  spent_ += elements;
+}
+
+void Container::expect(Field asker, size_t elements) const {
   constexpr size_t always_allowed = 4'000'000;
   constexpr size_t elements_a_byte = 256;  // Draco packs a regular grid at some dozens
-  spent_ += elements;
-  if (spent_ > always_allowed + bytes_read_ * elements_a_byte || spent_ > 4 * limits::mesh_elements) {
-    asker.fail("the file asks for {} elements, which is too many for its {} bytes", spent_, bytes_read_);
+  const size_t total = spent_ + elements;
+  if (total > always_allowed + bytes_read_ * elements_a_byte || total > 4 * limits::mesh_elements) {
+    asker.fail("the file asks for {} elements, which is too many for its {} bytes", total, bytes_read_);
   }
 }
 

@@ -7,6 +7,9 @@
 
 namespace limn::gltf {
 
+/// The names of files that the JSON's URIs may mean, used or not. `start` may be a GLB file that ends after its JSON.
+std::vector<std::string> uris_in(ByteView start);
+
 /// The JSON of a glTF or GLB file, and the bytes that it refers to. Buffers are read when they are first needed.
 class Container {
  public:
@@ -21,6 +24,8 @@ class Container {
   std::optional<Bytes> read_uri(Field uri);
   /// Fails if the file, for its size, asks for an unreasonable number of vertices, indices and keys in all.
   void spend(Field asker, size_t elements);
+  /// Fails if `spend` would, for elements that will be spent as they are read.
+  void expect(Field asker, size_t elements) const;
 
  private:
   ByteView buffer(int index);

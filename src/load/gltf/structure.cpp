@@ -35,6 +35,36 @@ const std::set<std::string_view> supported_extensions = {"EXT_mesh_gpu_instancin
                                                          "KHR_xmp",
                                                          "KHR_xmp_json_ld"};
 
+/// Whether the picture is the same without an optional extension: it holds metadata, sound or physics, or a second form
+/// of data that the file must also have in the usual one.
+bool is_harmless(std::string_view name) {
+  constexpr std::array starts = {"KHR_texture_basisu",
+                                 "EXT_texture_avif",
+                                 "EXT_texture_astc",
+                                 "MSFT_texture_dds",
+                                 "KHR_meshopt_compression",
+                                 "MSFT_lod",
+                                 "MSFT_packing_",
+                                 "KHR_audio",
+                                 "MSFT_audio",
+                                 "OMI_audio",
+                                 "OMI_physics",
+                                 "OMI_collider",
+                                 "KHR_physics",
+                                 "KHR_implicit_shapes",
+                                 "KHR_collision_shapes",
+                                 "MSFT_physics",
+                                 "KHR_node_selectability",
+                                 "KHR_node_hoverability",
+                                 "EXT_mesh_features",
+                                 "EXT_instance_features",
+                                 "EXT_structural_metadata",
+                                 "EXT_mesh_manifold",
+                                 "FB_geometry_metadata",
+                                 "AGI_stk_metadata"};
+  return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
+}
+
 using Check = std::function<void(Field)>;
 
 /// In a path, * stands for every item of a list, % for every member of an object, and ! marks a required key.
@@ -132,8 +162,8 @@ std::vector<std::string> check_extensions(Field root, Warnings& warnings) {
   std::vector<std::string> used;
   for (const Field name : root["extensionsUsed"].items()) {
     used.push_back(name.text());
-    if (name.text().starts_with("KHR_materials_") && !supported_extensions.contains(name.text())) {
-      warnings.push_back(fmt::format("ignoring the optional extension {}", name.text()));
+    if (!supported_extensions.contains(name.text()) && !is_harmless(name.text())) {
+      warnings.push_back(fmt::format("ignoring the optional extension {}, which may change the picture", name.text()));
     }
   }
   return used;

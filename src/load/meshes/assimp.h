@@ -8,12 +8,7 @@
 
 namespace limn {
 
-/// A file as Assimp reads it, with no post-processing and no access to the disk but through `companions`.
-struct AssimpScene {
-  std::shared_ptr<const aiScene> scene;
-  Path material_folder;  // of the MTL file, relative to the model
-};
-
-AssimpScene read_with_assimp(ByteView file, Companions& companions);
+/// A file as Assimp reads it, with no post-processing and no access to the disk.
+std::shared_ptr<const aiScene> read_with_assimp(ByteView file, const Path& path);
 
 }  // namespace limn

@@ -2,11 +2,12 @@
 
 #include <set>
 
-#include "geometry/normals.h"
 #include "geometry/polygon.h"
 #include "geometry/topology.h"
 #include "image/srgb.h"
+#include "load/meshes/expansion.h"
 #include "load/meshes/materials.h"
+#include "load/meshes/obj.h"
 #include "load/meshes/precheck.h"
 
 namespace limn {
@@ -76,8 +77,8 @@ void import_faces(Mesh& mesh, const aiMesh& source) {
 
 class Importer {
  public:
-  Importer(const AssimpScene& source, Companions& companions)
-      : scene_(*source.scene), is_stl_(extension_of(companions.model()) == ".stl") {
+  Importer(const aiScene& source, Companions& companions)
+      : scene_(source), is_stl_(extension_of(companions.model()) == ".stl") {
     model_.rest.materials = import_materials(source, companions);
     model_.rest.materials.push_back(default_import_material());
     model_.z_up = extension_of(companions.model()) == ".3mf" || metadata<int32_t>(scene_, "UpAxis") == 2;
@@ -132,12 +133,7 @@ class Importer {
 
   std::vector<Primitive> import_mesh(const aiMesh& source, uint32_t first_joint) {
     std::vector<Material>& materials = model_.rest.materials;
-    size_t material = std::min<size_t>(source.mMaterialIndex, scene_.mNumMaterials);
-    if (source.HasVertexColors(0) && materials[material].name == AI_DEFAULT_MATERIAL_NAME) {
-      materials.push_back(materials[material]);
-      material = materials.size() - 1;
-      materials[material].color = vec3(1);
-    }
+    const size_t material = std::min<size_t>(source.mMaterialIndex, scene_.mNumMaterials);
     std::vector<Primitive> primitives;
     Mesh mesh = import_vertices(source, first_joint);
     for (const Topology topology : {Topology::Points, Topology::Lines, Topology::Triangles}) {
@@ -146,13 +142,8 @@ class Importer {
       import_faces(mesh, source);
       if (mesh.faces.empty()) continue;
       Mesh part = topology == Topology::Triangles ? std::exchange(mesh, {}) : mesh;
-      // STL's normals belong to the faces, and are often zero.
-      if (is_stl_ || std::ranges::count(part.normals, vec3(0)) * 2 > ptrdiff_t(part.normals.size()))
-        part.normals.clear();
-      if (topology == Topology::Triangles) weld(part);
-      if (part.normals.empty()) add_normals(part);
-      if (materials[material].has(Map::Normal)) add_tangents(part, 0);
-      primitives.push_back({seal(std::move(part)), material, {}});
+      if (is_stl_) part.normals.clear();  // they belong to the faces, and are often zero
+      primitives.push_back(finish_primitive(std::move(part), material, materials));
     }
     return primitives;
   }
@@ -202,11 +193,14 @@ bool is_imported_file(const Path& path) {
 
 Model import_model(ByteView file, Companions& companions) {
   return within(companions.model(), [&] {
-    const Bytes text = tidied(file, extension_of(companions.model()));
+    const std::string extension = extension_of(companions.model());
+    if (extension == ".obj") return read_obj(file, companions);
+    const Bytes text = tidied(file, extension);
     if (!text.empty()) file = text;
-    precheck(file, extension_of(companions.model()));
-    const AssimpScene source = read_with_assimp(file, companions);
-    return Importer(source, companions).import();
+    precheck(file, extension);
+    if (extension == ".3mf") check_3mf_expansion(companions.model());
+    if (extension == ".dae") check_collada_expansion(file);
+    return Importer(*read_with_assimp(file, companions.model()), companions).import();
   });
 }
 

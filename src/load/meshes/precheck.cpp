@@ -118,7 +118,7 @@ void check_stl(std::string_view text) {
 
 bool is_text(std::string_view start, const std::string& extension) {
   if (extension == ".ply") return start.substr(0, start.find("end_header")).find("ascii") != std::string_view::npos;
-  return extension == ".obj" || extension == ".mtl" || (extension == ".stl" && is_ascii_stl(start));
+  return extension == ".stl" && is_ascii_stl(start);
 }
 
 }  // namespace
@@ -128,7 +128,6 @@ Bytes tidied(ByteView file, const std::string& extension) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) bad_input("the file is UTF-16; save it as UTF-8");
   if (!is_text(text.substr(0, 4096), extension)) return {};
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  const bool has_names = extension == ".obj" || extension == ".mtl";  // in which two spaces are not one
   Bytes tidy(text.size() + 2, '\n');
   uint8_t* end = tidy.data() + 1;
   for (const char letter : text) {
@@ -137,7 +136,7 @@ Bytes tidied(ByteView file, const std::string& extension) {
       if (end[-1] != '\n') *end++ = '\n';
     } else if (letter != ' ' && letter != '\t') {
       *end++ = letter;
-    } else if (end[-1] != '\n' && (has_names || end[-1] != ' ')) {
+    } else if (end[-1] != '\n' && end[-1] != ' ') {
       *end++ = ' ';
     }
   }

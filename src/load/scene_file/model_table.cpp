@@ -49,9 +49,28 @@ const Clip* find_clip(const Model& model, Field choice) {
   choice.fail("no {} is named \"{}\"; {}", what, name, suggestion(name, names));
 }
 
+bool means_all_clips(const Model& model, Field choice) {
+  return choice.is_text() && choice.text() == "all" && find_clip(model, choice) == nullptr;
+}
+
+/// Each clip starts on a frame, and its last pose has a frame too.
+void play_all_clips(Reading& reading, ModelUse& use) {
+  double start = 0;  // in frames
+  for (const Clip& clip : use.model->clips) {
+    if (start == 0 || reading.time * reading.fps > start - 0.5) {
+      use.clip = &clip;
+      use.clip_time = reading.time - start / reading.fps;
+    }
+    start += std::ceil(clip.duration * reading.fps - 1e-3) + 1;
+    ++reading.changing_values;
+  }
+  reading.longest_clip = std::max(reading.longest_clip, start / reading.fps);
+}
+
 void choose_clip(Field own, Reading& reading, ModelUse& use) {
   Playback playback{own ? own : reading.clip};
   if (own.is_object()) playback_table.read(own, reading, playback);
+  if (means_all_clips(*use.model, playback.clip)) return play_all_clips(reading, use);
   use.clip = find_clip(*use.model, playback.clip);
   if (use.clip == nullptr) {
     if (own && !playback.clip.is_flag()) fail_unknown(playback.clip, "clip", clip_names(*use.model));
@@ -148,7 +167,7 @@ void check_model_choices(const Reading& reading) {
   std::vector<std::string> variants;
   bool has_clip = !reading.clip || reading.clip.is_flag();
   for (const auto& model : reading.models) {
-    has_clip = has_clip || find_clip(*model, reading.clip) != nullptr;
+    has_clip = has_clip || find_clip(*model, reading.clip) != nullptr || means_all_clips(*model, reading.clip);
     std::ranges::copy(clip_names(*model), std::back_inserter(clips));
     std::ranges::copy(model->variants, std::back_inserter(variants));
   }

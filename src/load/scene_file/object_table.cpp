@@ -1,5 +1,6 @@
 #include "geometry/surfaces.h"
 #include "load/scene_file/tables.h"
+#include "scene/placing.h"
 
 namespace limn::scene_file {
 namespace {
@@ -77,23 +78,38 @@ void dress_particles(Object& object) {
   if (!object.material) object.material = dot;
 }
 
-/// Scales and moves the content and the children, by their box in the default pose.
-void fit_and_stand(Object& object, std::optional<double> size, bool stand) {
-  Object still = object;
-  still.matrix = dmat4(1);
-  still.instances = nullptr;
-  still.visible = true;
-  if (still.use) still.use->clip = nullptr;
-  const Box box = tight_bounds(pose(still).instances);
-  if (box.radius() == 0) return;
-  const double scale = size ? *size / largest(box.size()) : 1;
-  dvec3 anchor = size ? box.centre() : dvec3(0);
-  if (stand) anchor.y = box.low.y;
-  const dmat4 adjust = dmat4(dmat3(scale)) * translation(-anchor);
-  object.content_matrix = adjust * object.content_matrix;
-  for (std::vector<Object>* inner : {&object.children, &object.details}) {
-    for (Object& each : *inner) each.matrix = adjust * each.matrix;
+/// What reading an object changes, and must be as before for it to draw the same random values again.
+struct DrawState {
+  uint64_t draws = 0;
+  size_t objects = 0;
+  std::map<const Json*, MaterialRef> materials;  // a material's values are drawn when it is first read
+
+  void swap_with(Reading& reading) {
+    std::swap(draws, reading.draws);
+    std::swap(objects, reading.objects);
+    std::swap(materials, reading.materials);
   }
+};
+
+/// Reads the object again with its keyframes at time 0, and neither fitted nor stood.
+Object read_at_rest(Field field, Reading& reading, DrawState before) {
+  const double time = std::exchange(reading.time, 0);
+  const Json* outer = std::exchange(reading.measured, field.json());
+  before.swap_with(reading);
+  Object object;
+  object_table.read(field, reading, object);
+  before.swap_with(reading);
+  reading.measured = outer;
+  reading.time = time;
+  return object;
+}
+
+std::string default_label(const Properties& p, const Object& object) {
+  if (!object.name.empty()) return object.name;
+  if (p["model"]) return path_from(p["model"]).stem();
+  if (object.mesh || object.children.size() != 1) return "";
+  const Object& only = object.children[0];  // a group that merely places one thing
+  return only.label.empty() ? only.default_label : only.label;
 }
 
 void read_inner_objects(Properties& p, Object& object) {
@@ -111,7 +127,11 @@ void read_inner_objects(Properties& p, Object& object) {
 }
 
 void object_properties(Properties& p, Object& object) {
+  DrawState before;
+  size_t changing_before = 0;
   if (p.object()) {
+    changing_before = p.reading().changing_values;
+    if (p["fit"] || p["stand"]) before = {p.reading().draws, p.reading().objects, p.reading().materials};
     object.traits = p.reading().inherited.traits;
     object.material = p.reading().inherited.material;
   }
@@ -127,8 +147,11 @@ void object_properties(Properties& p, Object& object) {
   model_properties(p, model);
   transform_properties(p, object.matrix);
   p("fit", fit, positive,
-    "Scales the object, with its children, until its longest side is this, and centres it. Default: no.");
-  p("stand", stand, Flag(), "Moves it up or down until its lowest point is at its origin's height.");
+    "Scales the object, with its children and lights, until its longest side is this, and centres it. It is measured "
+    "as at time 0, with no clip playing. Default: no.");
+  p("stand", stand, Flag(),
+    "Moves it, or each of its copies, up or down until its lowest point is at its origin's height, after `rotation` "
+    "and `scale`. Children count as at time 0.");
   p("children", later, later_objects, "They move with this object. Default: none.");
   p("include", later, file_name, "A scene file whose objects and lights become children.");
   p("lights", object.lights, list_of(light_table),
@@ -147,7 +170,8 @@ void object_properties(Properties& p, Object& object) {
     "For the `id` pass. With 0, it inherits its parent's, or at the top takes the lowest that is unused.");
   p("ids", object.id_scope, Choice{"object|node|instance"},
     "Gives each of a model's nodes, or each instance, the next id that is unused.");
-  p("class", object.label, Text(), "The class in annotations. Default: the name.");
+  p("class", object.label, Text(),
+    "The class in annotations, which all its copies share. Default: the name, or else the stem of the model's file.");
   if (!p.done()) return;
 
   Reading& reading = p.reading();
@@ -165,7 +189,14 @@ void object_properties(Properties& p, Object& object) {
     object.material = object.mesh->colors.empty() ? default_material() : white_material();
   if (object.weights.size() > (object.mesh ? object.mesh->targets.size() : 0))
     p["weights"].fail("there are more weights than the shape has morphs");
-  if (fit || stand) p.object().blame([&] { fit_and_stand(object, fit, stand); });
+  object.default_label = default_label(p, object);
+  if ((!fit && !stand) || reading.measured == p.object().json()) return;
+  const bool has_moved = reading.changing_values > changing_before && reading.time != 0;
+  Object at_rest = has_moved ? read_at_rest(p.object(), reading, std::move(before)) : object;
+  p.object().blame([&] {
+    if (fit) fit_object(object, at_rest, *fit);
+    if (stand) stand_object(object, at_rest);
+  });
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Reading {
   Memory& memory;
   Moment moment;
   double time = 0;
+  double fps = 24;
   uint64_t seed = 0;
 
   // Settings for every model that has none of its own.
@@ -51,6 +52,7 @@ struct Reading {
   std::vector<Path> including;
   std::vector<std::string> masks;
   Inherited inherited;
+  const Json* measured = nullptr;  // the object that is being read again, for its own `fit` and `stand`
 
   // What has been met so far.
   size_t changing_values = 0;

@@ -1,10 +1,12 @@
 #include "load/scene_file/scene_file.h"
 
+#include "load/scene_file/overrides.h"
 #include "load/scene_file/tables.h"
 
 namespace limn {
 
-SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets) {
+SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets,
+                       const std::string& label) {
   const bool is_scene = extension_of(input) == ".json";
   const Path file = is_scene ? input : stage;
   const auto document =
@@ -13,13 +15,9 @@ SceneSource open_scene(const Path& input, const Path& stage, const std::vector<O
   if (!is_scene) {
     (void)document->root()["objects"].size();
     (void)assets.model(input);  // so that its errors name it, and not a place in the stage
-    document->add_object(std::filesystem::absolute(input), input.stem());
+    document->add_object(std::filesystem::absolute(input), input.stem(), label);
   }
-  for (const Override& change : overrides) {
-    const Field present = change.yields ? document->root().path(change.pointer.substr(1)) : Field();
-    if (!present || present.dump() == "false") document->set(change.pointer, change.json, change.origin);
-  }
-
+  for (const Override& change : overrides) scene_file::apply_override(change, *document, assets);
   const auto memory = std::make_shared<scene_file::Memory>();
   return [document, memory, &assets](Moment moment) {
     scene_file::Reading reading(assets, *memory, moment);

@@ -13,9 +13,11 @@ struct Override {
   bool yields = false;  // to a value that the scene has, unless that is false
 };
 
-/// Opens `input`, which is a scene file or a model. A model joins the objects of `stage`, if there is one.
+/// Opens `input`, which is a scene file or a model. A model joins the objects of `stage`, if there is one,
+/// with the class `label` unless that is empty.
 /// The source reads the scene anew for each moment, and makes again only what has changed. `assets` must outlive it.
-SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets);
+SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets,
+                       const std::string& label = "");
 
 /// The JSON Schema of scene files.
 std::string scene_schema();

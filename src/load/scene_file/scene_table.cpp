@@ -89,8 +89,8 @@ constexpr Table<Animation> animation_table{
       p("fps", timing.fps, Number{0.001, 100'000, false, true}, "Frames a second.");
       p("start", timing.start, fixed_number, "The time of frame 0.");
       p("clip", animation.clip, clip_codec,
-        "For every model that has it and is given none of its own; `true` is each one's first. Default: the default "
-        "pose.");
+        "For every model that has it and is given none of its own; `true` is each one's first, and `all` plays each "
+        "one's clips in turn. Default: the default pose.");
     }};
 
 constexpr Table<Turntable> turntable_table{
@@ -202,6 +202,7 @@ void read_settings(const std::vector<Field>& roots, Reading& reading, Animation&
     if (root["up"]) reading.z_up = up_axis.index(root["up"]) == 1;
   }
   reading.clip = animation.clip;
+  reading.fps = animation.timing.fps;
   reading.time = animation.timing.start + (reading.moment.frame + reading.moment.offset) / animation.timing.fps;
 }
 

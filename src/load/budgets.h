@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scene/model.h"
+
+namespace limn {
+
+/// Fails if the instances of a model, whose files have `bytes` in all, would take unreasonably long to draw.
+void check_instancing(const std::shared_ptr<const Model>& model, size_t bytes);
+
+/// Of all its different textures together.
+double count_texels(const Model& model);
+
+}  // namespace limn
