@@ -30,6 +30,9 @@ target_link_libraries(tinygltf PRIVATE nlohmann_json::nlohmann_json)
 pkg_check_modules(assimp REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${assimp_VERSION})
 
+# So is Embree, which only high quality needs.
+find_path(EMBREE_INCLUDE embree3/rtcore.h REQUIRED)
+
 find_program(GLAD glad PATHS /usr/bin NO_DEFAULT_PATH)
 find_program(GLAD glad REQUIRED)
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)

@@ -1,9 +1,8 @@
-# Writes the files in FOLDER to OUTPUT as a list of {name, text} for C++.
-file(GLOB files ${FOLDER}/*)
+# Writes the files under FOLDER to OUTPUT as a list of {name, text} for C++.
+file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*)
 set(entries "")
-foreach(file IN LISTS files)
-  file(READ ${file} text)
-  get_filename_component(name ${file} NAME)
+foreach(name IN LISTS names)
+  file(READ ${FOLDER}/${name} text)
   string(APPEND entries "{\"${name}\", R\"glsl(${text})glsl\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "${entries}")

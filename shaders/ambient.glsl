@@ -1,9 +1,6 @@
-// Light from the surroundings: the environment, and at high quality the rest of the scene.
+// Light from the surroundings: the environment, less what occlusion hides.
 
 #include "environment.glsl"
-#ifdef LIGHT_FIELD
-#include "light_field.glsl"
-#endif
 #ifdef SCREEN_OCCLUSION
 #include "screen_occlusion.glsl"
 #endif
@@ -58,29 +55,18 @@ vec3 ambientLight(Brdf brdf, Surface s, Point point, vec2 pixel) {
 #ifdef SCREEN_OCCLUSION
   occlusion = min(occlusion, screenOcclusion(point, pixel));  // they measure the same thing, so they do not multiply
 #endif
-#ifdef LIGHT_FIELD
-  // The field has the real occlusion, so a baked map would darken twice.
-  vec3 diffuse = fieldDiffuse(point, s.normal);
-#define AROUND(lobe, radiance) fieldReflection(point, lobe, radiance)
-#else
   vec3 diffuse = environmentDiffuse(s.normal) * occlusion;
-#define AROUND(lobe, radiance) (radiance * lobeOcclusion(lobe, occlusion))
-#endif
-#if defined(TRANSLUCENT) && defined(LIGHT_FIELD)
-  Point behind = point;
-  behind.faceNormal = -point.faceNormal;
-  behind.rounding = vec3(0.0);
-  diffuse = mix(diffuse, fieldDiffuse(behind, -s.normal), u_translucency);
-#elif defined(TRANSLUCENT)
+#ifdef TRANSLUCENT
   diffuse = mix(diffuse, environmentDiffuse(-s.normal) * occlusion, u_translucency);
 #endif
   vec3 base = brdf.diffuse * (diffuse + s.bakedLight);
 #if !defined(LAMBERT)
-  base += brdf.base.albedo * mix(AROUND(brdf.base, baseRadiance(brdf)), diffuse, brdf.base.diffuseShare);
+  base += brdf.base.albedo * mix(baseRadiance(brdf) * lobeOcclusion(brdf.base, occlusion), diffuse, brdf.base.diffuseShare);
 #endif
   vec3 coat = vec3(0.0);
 #ifdef CLEARCOAT
-  coat = brdf.coat.albedo * mix(AROUND(brdf.coat, environmentRadiance(brdf.coat.direction, brdf.coat.blur)), diffuse, brdf.coat.diffuseShare);
+  vec3 mirrored = environmentRadiance(brdf.coat.direction, brdf.coat.blur) * lobeOcclusion(brdf.coat, occlusion);
+  coat = brdf.coat.albedo * mix(mirrored, diffuse, brdf.coat.diffuseShare);
 #endif
   vec3 onSheen = vec3(0.0);
 #ifdef SHEEN

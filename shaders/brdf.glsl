@@ -172,35 +172,62 @@ float stretchedMicrofacets(Brdf brdf, vec3 light, vec3 halfway, float lightRadiu
   return 0.5 * NoL / max(PI * alphas.x * alphas.y * squared(dot(h, h)) * shadowing, 1e-12);
 }
 
-// The radiance that reaches the camera for an illuminance of 1 from `light`, whose angular radius is `lightRadius`.
+// Each term is the radiance towards the camera for an illuminance of 1 from `light`, before `layered`.
+vec3 diffuseTerm(Brdf brdf, vec3 light) {
+  float cosine = dot(brdf.base.normal, light);
+#ifdef TRANSLUCENT
+  return brdf.diffuse OVER(PI) * mix(saturate(cosine), saturate(-cosine), u_translucency);
+#else
+  return brdf.diffuse OVER(PI) * saturate(cosine);
+#endif
+}
+
+vec3 specularTerm(Brdf brdf, vec3 light, vec3 halfway, float lightRadius) {
+#if defined(PHONG)
+  float NoH = saturate(dot(brdf.base.normal, halfway));
+  float NoL = saturate(dot(brdf.base.normal, light));
+  return brdf.base.f0 * (u_shininess + 8.0) / (8.0 * PI) * pow(max(NoH, 1e-4), u_shininess) * NoL;
+#elif defined(ANISOTROPY)
+  return fresnel(brdf.base, brdf.view, halfway) * stretchedMicrofacets(brdf, light, halfway, lightRadius);
+#elif !defined(LAMBERT)
+  return fresnel(brdf.base, brdf.view, halfway) * microfacets(brdf.base, light, halfway, lightRadius);
+#else
+  return vec3(0.0);
+#endif
+}
+
+// A light behind glass shows as if it were reflected from the front.
+vec3 transmittedTerm(Brdf brdf, vec3 light, float lightRadius) {
+#ifdef TRANSMISSION
+  vec3 mirrored = reflect(light, brdf.base.normal);
+  return brdf.transmitted * microfacets(brdf.base, mirrored, unit(mirrored + brdf.view), lightRadius);
+#else
+  return vec3(0.0);
+#endif
+}
+
+vec3 sheenTerm(Brdf brdf, vec3 light, vec3 halfway) {
+#ifdef SHEEN
+  float NoH = saturate(dot(brdf.base.normal, halfway));
+  float NoL = saturate(dot(brdf.base.normal, light));
+  return vec3(D_Charlie(NoH, brdf.sheenAlpha) * V_Charlie(brdf.base.NoV, NoL, brdf.sheenAlpha) * NoL);
+#else
+  return vec3(0.0);
+#endif
+}
+
+vec3 coatTerm(Brdf brdf, vec3 light, vec3 halfway, float lightRadius) {
+#ifdef CLEARCOAT
+  return fresnel(brdf.coat, brdf.view, halfway) * microfacets(brdf.coat, light, halfway, lightRadius);
+#else
+  return vec3(0.0);
+#endif
+}
+
+// All of them, for a light whose angular radius is `lightRadius`.
 vec3 reflected(Brdf brdf, vec3 light, float lightRadius) {
   vec3 halfway = unit(light + brdf.view);
-  float cosine = dot(brdf.base.normal, light);
-  float NoL = saturate(cosine);
-  float NoH = saturate(dot(brdf.base.normal, halfway));
-#ifdef TRANSLUCENT
-  vec3 base = brdf.diffuse OVER(PI) * mix(NoL, saturate(-cosine), u_translucency);
-#else
-  vec3 base = brdf.diffuse OVER(PI) * NoL;
-#endif
-#if defined(PHONG)
-  base += brdf.base.f0 * (u_shininess + 8.0) / (8.0 * PI) * pow(max(NoH, 1e-4), u_shininess) * NoL;
-#elif defined(ANISOTROPY)
-  base += fresnel(brdf.base, brdf.view, halfway) * stretchedMicrofacets(brdf, light, halfway, lightRadius);
-#elif !defined(LAMBERT)
-  base += fresnel(brdf.base, brdf.view, halfway) * microfacets(brdf.base, light, halfway, lightRadius);
-#endif
-#ifdef TRANSMISSION
-  vec3 mirrored = reflect(light, brdf.base.normal);  // a light behind glass shows as if reflected from the front
-  base += brdf.transmitted * microfacets(brdf.base, mirrored, unit(mirrored + brdf.view), lightRadius);
-#endif
-  vec3 onSheen = vec3(0.0);
-  vec3 coat = vec3(0.0);
-#ifdef SHEEN
-  onSheen += D_Charlie(NoH, brdf.sheenAlpha) * V_Charlie(brdf.base.NoV, NoL, brdf.sheenAlpha) * NoL;
-#endif
-#ifdef CLEARCOAT
-  coat = fresnel(brdf.coat, brdf.view, halfway) * microfacets(brdf.coat, light, halfway, lightRadius);
-#endif
-  return layered(brdf, base, onSheen, coat);
+  vec3 base = diffuseTerm(brdf, light) + specularTerm(brdf, light, halfway, lightRadius);
+  base += transmittedTerm(brdf, light, lightRadius);
+  return layered(brdf, base, sheenTerm(brdf, light, halfway), coatTerm(brdf, light, halfway, lightRadius));
 }

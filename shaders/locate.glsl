@@ -7,7 +7,6 @@
 // Each times (x, y, 1) in pixels. A direction has a length of one along the view axis.
 uniform mat3 u_rayOrigins;
 uniform mat3 u_rayDirections;
-uniform float u_footprint;  // the share of a pixel that one fragment stands for; for a surfel, its width
 
 struct Hit {
   uint draw;
@@ -28,56 +27,58 @@ struct Hit {
 
 vec3 allWeights(vec2 last, float sum) { return vec3(sum - last.x - last.y, last); }
 
-Hit intersect(Listed listed) {
-  vec2 pixel = listed.pixel;
-  uint draw = listed.draw;
-  uint base = listed.base;
+// A face's place and shape. `start` is its first corner.
+Hit readFace(uint draw, uint face, uint base, out vec3 start, out mat2x3 edges) {
   Hit hit;
   hit.draw = draw;
   hit.base = base;
-  hit.indices = texelFetch(u_faces, int(listed.face)).xyz;
+  hit.indices = texelFetch(u_faces, int(face)).xyz;
   hit.placed = readPlaced(u_instances, int(draw));
-  vec3 origin = u_rayOrigins * vec3(pixel, 1.0);
-  hit.direction = u_rayDirections * vec3(pixel, 1.0);
-
   vec3 first = readCorner(base, hit.indices.x).position;
-  vec3 start = hit.placed.linear * first + hit.placed.origin - origin;
-  vec3 edge1 = hit.placed.linear * (readCorner(base, hit.indices.y).position - first);
-  vec3 edge2 = hit.placed.linear * (readCorner(base, hit.indices.z).position - first);
-  hit.size = max(largest(abs(edge1) + abs(edge2)), 1e-30);  // keeps fourth powers of lengths in range
-  hit.edges = mat2x3(edge1, edge2) OVER(hit.size);
+  start = hit.placed.linear * first + hit.placed.origin;
+  edges[0] = hit.placed.linear * (readCorner(base, hit.indices.y).position - first);
+  edges[1] = hit.placed.linear * (readCorner(base, hit.indices.z).position - first);
+  hit.size = max(largest(abs(edges[0]) + abs(edges[1])), 1e-30);  // keeps fourth powers of lengths in range
+  hit.edges = edges OVER(hit.size);
+  hit.dx = hit.dy = vec3(0.0);
+#ifdef THIN
+  hit.inverse = mat2x3(0.0);
+#else
+  vec3 area = cross(hit.edges[0], hit.edges[1]);
+  hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) OVER(max(dot(area, area), 1e-36));
+  hit.normal = area * inversesqrt(max(dot(area, area), 1e-36));
+#endif
+  return hit;
+}
+
+// Möller and Trumbore: dot products with these give the weights of a point's image along the ray.
+mat2x3 projectionAlong(vec3 direction, mat2x3 edges, out float reciprocal) {
+  vec3 across = cross(direction, edges[1]);
+  reciprocal = 1.0 / awayFromZero(dot(edges[0], across), 1e-36);
+  return mat2x3(across, cross(edges[0], direction)) * reciprocal;
+}
+
+Hit intersect(Listed listed) {
+  vec3 start;
+  mat2x3 edges;
+  Hit hit = readFace(listed.draw, listed.face, listed.base, start, edges);
+  start -= u_rayOrigins * vec3(listed.pixel, 1.0);
+  hit.direction = u_rayDirections * vec3(listed.pixel, 1.0);
 #ifdef THIN
   // A line or a point: the nearest place to the ray.
   vec3 across = cross(hit.direction, hit.edges[0]);
   float along = saturate(dot(cross(start, hit.direction), across) / (max(dot(across, across), 1e-20) * hit.size));
   hit.weights = vec3(1.0 - along, along, 0.0);
-  hit.dx = hit.dy = vec3(0.0);
-  hit.inverse = mat2x3(0.0);
   hit.normal = -unit(hit.direction);
 #else
-  vec3 area = cross(hit.edges[0], hit.edges[1]);
-  hit.inverse = mat2x3(cross(hit.edges[1], area), cross(area, hit.edges[0])) OVER(max(dot(area, area), 1e-36));
-  hit.normal = area * inversesqrt(max(dot(area, area), 1e-36));
-#ifdef SURFELS
-  mat2x3 toWeights = hit.inverse OVER(hit.size);
-  // The list gives the weights themselves, and the side to look at.
-  hit.direction = listed.fromBehind ? hit.normal : -hit.normal;
-  hit.weights = allWeights(pixel * 4.0 / 65535.0, 1.0);
-  vec3 right = unit(hit.edges[0]);
-  hit.dx = allWeights(right * toWeights, 0.0) * u_footprint;
-  hit.dy = allWeights(cross(hit.normal, right) * toWeights, 0.0) * u_footprint;
-#else
-  // Möller and Trumbore: dot products with these give the weights of a point's image along the ray.
-  vec3 across = cross(hit.direction, edge2);
-  float reciprocal = 1.0 / awayFromZero(dot(edge1, across), 1e-36);
-  mat2x3 alongRay = mat2x3(across, cross(edge1, hit.direction)) * reciprocal;
-  float depth = dot(start, cross(edge2, edge1)) * reciprocal;
+  float reciprocal;
+  mat2x3 alongRay = projectionAlong(hit.direction, edges, reciprocal);
+  float depth = dot(start, cross(edges[1], edges[0])) * reciprocal;
   // A pixel's centre may lie outside a face that covers only some of its samples. Go a little way past the edge.
   hit.weights = clamp(allWeights((hit.direction * depth - start) * alongRay, 1.0), -0.25, 1e6);
   hit.weights = hit.weights OVER(hit.weights.x + hit.weights.y + hit.weights.z);
-  hit.dx = allWeights((u_rayOrigins[0] + u_rayDirections[0] * depth) * alongRay * u_footprint, 0.0);
-  hit.dy = allWeights((u_rayOrigins[1] + u_rayDirections[1] * depth) * alongRay * u_footprint, 0.0);
-#endif
+  hit.dx = allWeights((u_rayOrigins[0] + u_rayDirections[0] * depth) * alongRay, 0.0);
+  hit.dy = allWeights((u_rayOrigins[1] + u_rayDirections[1] * depth) * alongRay, 0.0);
 #endif
   return hit;
 }

@@ -19,7 +19,7 @@ layout(location = 1) out vec4 o_extra;  // the share of each colour that glass l
 uniform vec2 u_tileCorner;
 uniform vec3 u_fog;  // where linear fog starts, 1 / its depth, and the density of exponential fog
 
-vec3 radiance(Hit hit, Point point, Surface s, vec2 pixel, out vec3 through) {
+vec3 radiance(Point point, Surface s, vec2 pixel, out vec3 through) {
   through = vec3(0.0);
 #ifdef UNLIT
   return s.color;
@@ -35,9 +35,6 @@ vec3 radiance(Hit hit, Point point, Surface s, vec2 pixel, out vec3 through) {
   sum += through * refractedLight(point, s, brdf.base.normal, open);
   through *= open;
 #endif
-#ifdef TWIN
-  point.position = twinPosition(hit);  // the light field is of the middle of the exposure
-#endif
   return sum + ambientLight(brdf, s, point, pixel + u_tileCorner);
 #endif
 }
@@ -51,9 +48,6 @@ void main() {
   Hit hit = intersect(listed);
   Point point = describe(hit, hit.weights);
   Surface s = evaluate(point);
-#ifdef SURFELS
-  s.color = min(s.color, 1.0);  // lit as Lambert's, a surfel sends the same light every way, and no more than it gets
-#endif
   vec3 through;
 #ifdef GOURAUD
   vec3 color = vec3(0.0);
@@ -63,10 +57,10 @@ void main() {
     vertex.normalSpread = 0.0;
     there.normal = there.clearcoatNormal = vertex.normal;
     there.view = u_rayDirections[0] == vec3(0.0) ? point.view : -unit(vertex.position);
-    color += radiance(hit, vertex, there, listed.pixel, through) * max(dot(hit.weights, vec3(equal(ivec3(corner), ivec3(0, 1, 2)))), 0.0);
+    color += radiance(vertex, there, listed.pixel, through) * max(dot(hit.weights, vec3(equal(ivec3(corner), ivec3(0, 1, 2)))), 0.0);
   }
 #else
-  vec3 color = radiance(hit, point, s, listed.pixel, through);
+  vec3 color = radiance(point, s, listed.pixel, through);
 #endif
 #ifdef MIRROR
   color = mix(color, s.color * environmentRadiance(reflect(-s.view, s.normal), filteredRoughness(0.0, point.normalSpread)), u_reflectivity);

@@ -15,7 +15,7 @@ limn_library(scene limn_image)
 limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
 limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY} ${MINIZIP_LIBRARY}
              PkgConfig::zlib PkgConfig::expat ${CMAKE_DL_LIBS})
-limn_library(render limn_gl limn_scene)
+limn_library(render limn_gl limn_scene ${CMAKE_DL_LIBS})
 limn_library(output limn_scene nlohmann_json::nlohmann_json)
 limn_library(batch limn_load limn_output limn_render)
 limn_library(cli limn_batch CLI11::CLI11)
@@ -26,7 +26,7 @@ target_link_libraries(limn PRIVATE limn_cli)
 # What never changes is made at build time: the shaders' text and the BRDF's table.
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 add_custom_command(
   OUTPUT ${generated}/shaders.inc
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=${generated}/shaders.inc -P
@@ -37,6 +37,7 @@ target_link_libraries(make_brdf_table PRIVATE limn_base)
 add_custom_command(OUTPUT ${generated}/brdf_table.inc COMMAND make_brdf_table ${generated}/brdf_table.inc DEPENDS make_brdf_table)
 target_sources(limn_render PRIVATE ${generated}/shaders.inc ${generated}/brdf_table.inc)
 target_include_directories(limn_render PRIVATE ${generated})
+target_include_directories(limn_render SYSTEM PUBLIC ${EMBREE_INCLUDE})
 
 target_compile_definitions(limn_base PUBLIC LIMN_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(limn_image PRIVATE LIMN_DEFAULT_FONT="${LIMN_DEFAULT_FONT}")

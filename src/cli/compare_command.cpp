@@ -70,9 +70,8 @@ int compare_command(const Arguments& arguments) {
   if (folders != fs::is_directory(actual, ignored)) bad_input("compare takes two images or two folders");
   if (!folders && !options.diff.empty() && options.diff != "-" && extension_of(options.diff) != ".png")
     bad_input("--diff {}: the picture is a .png", options.diff);
-  const std::vector<Pairing> pairings = folders
-                                            ? pair_folders(expected, actual, options.diff)
-                                            : std::vector<Pairing>{{actual.filename(), expected, actual, options.diff}};
+  const Pairing given{actual.filename(), expected, actual, options.diff};
+  const std::vector<Pairing> pairings = folders ? pair_folders(expected, actual, options.diff) : std::vector{given};
   check_outputs(arguments, pairings, folders);
 
   std::vector<Comparison> comparisons(pairings.size());

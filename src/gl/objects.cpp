@@ -16,6 +16,7 @@ struct Transfer {
 Transfer transfer_of(GLenum format) {
   switch (format) {
     case GL_R32UI: return {GL_RED_INTEGER, GL_UNSIGNED_INT};
+    case GL_RGBA32UI: return {GL_RGBA_INTEGER, GL_UNSIGNED_INT};
     case GL_RGB9_E5: return {GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV};
     case GL_RGBA16F:
     case GL_RGBA32F: return {GL_RGBA, GL_FLOAT};
@@ -73,7 +74,7 @@ Texture::Texture(GLenum format, ivec2 size, int levels) : name_(Kind::Texture), 
   bind_for_setup(GL_TEXTURE_2D, name());
   glTexStorage2D(GL_TEXTURE_2D, levels, format, size.x, size.y);
   check("making a texture");
-  const bool filters = format != GL_R32UI && format != GL_RGBA32F && !is_depth(format);
+  const bool filters = format != GL_R32UI && format != GL_RGBA32UI && format != GL_RGBA32F && !is_depth(format);
   const GLint smooth_minify = levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR;
   set(GL_TEXTURE_MIN_FILTER, filters ? smooth_minify : GL_NEAREST);
   set(GL_TEXTURE_MAG_FILTER, filters ? GL_LINEAR : GL_NEAREST);

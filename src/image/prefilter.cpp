@@ -166,10 +166,10 @@ PrefilteredPanorama prefilter(const RadianceImage& panorama) {
 
   const ivec2 atlas_size(std::max(sharp_size.x, blur_size.x) + 2,
                          sharp_size.y + PrefilteredPanorama::levels * blur_size.y);
-  PrefilteredPanorama result{{Image<uint32_t>(atlas_size), panorama.scale}, sharp_size, resampled(sharp, blur_size)};
+  PrefilteredPanorama result{{Image<uint32_t>(atlas_size), panorama.scale}, sharp_size};
   paste_with_borders(result.atlas.texels, sharp, 0);
 
-  std::vector<FloatImage> pyramid = {result.coarse};
+  std::vector<FloatImage> pyramid = {resampled(sharp, blur_size)};
   for (int y = 0; y < blur_size.y; ++y) {
     for (vec4& texel : pyramid[0].row(y)) texel *= float(std::sin(row_polar(y, blur_size.y)));
   }
@@ -180,7 +180,6 @@ PrefilteredPanorama prefilter(const RadianceImage& panorama) {
     const FloatImage blur = blurred(pyramid, (level + 1.0) / PrefilteredPanorama::levels);
     paste_with_borders(result.atlas.texels, packed(blur), sharp_size.y + level * blur_size.y);
   }
-  for (vec4& texel : result.coarse.pixels) texel *= panorama.scale;
   return result;
 }
 

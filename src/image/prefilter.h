@@ -15,16 +15,8 @@ struct PrefilteredPanorama {
 
   RadianceImage atlas;
   ivec2 sharp_size{0};
-  FloatImage coarse;  // the sharp picture at `blur_size`, scaled to true radiance
 };
 
 PrefilteredPanorama prefilter(const RadianceImage& panorama);
-
-/// The direction of an equirectangular image's point `uv`.
-inline dvec3 panorama_direction(const dvec2& uv) {
-  const double around = (uv.x - 0.5) * 2 * pi;
-  const double polar = uv.y * pi;
-  return {std::cos(around) * std::sin(polar), std::cos(polar), std::sin(around) * std::sin(polar)};
-}
 
 }  // namespace limn

@@ -42,7 +42,7 @@ void DataPass::shade(Gpu& gpu, const Frustum& frustum, const Outputs& outputs, c
         .add(material_defines(material, maps_for(outputs.request)));
     const gl::Program& program = gpu.programs.use("cover.vert", "data.frag", defines, surface_shader(material));
     bind_geometry(gpu, program, list_, *batch.example);
-    bind_rays(program, frustum, 1);
+    bind_rays(program, frustum);
     bind_material(gpu, program, material);
     program.set("u_toCamera", mat3(glm::transpose(view.axes)));
     if (next != nullptr)

@@ -10,14 +10,13 @@ namespace limn {
 struct Fragment {
   static constexpr uint32_t all_samples = 15;
 
-  uint16_t x;  // in quarters of a pixel within the tile; for a surfel, two weights of its face
+  uint16_t x;  // in quarters of a pixel within the tile
   uint16_t y;
   uint32_t draw : 23;     // one past the last for the background
   uint32_t is_layer : 1;  // else it hides what is behind it
   uint32_t samples : 4;
-  uint32_t glass_rank : 3;  // how much refracting glass lies in front
-  uint32_t from_behind : 1;
-  uint32_t face;  // in the mesh pool
+  uint32_t glass_rank : 4;  // how much refracting glass lies in front
+  uint32_t face;            // in the mesh pool
   uint32_t base;
 
   [[nodiscard]] int column() const { return x >> 2; }

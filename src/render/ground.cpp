@@ -17,15 +17,7 @@ const Mesh& unit_square() {
   return *mesh;
 }
 
-/// Fades the shadow out before the patch ends, around the footprint's rounded rectangle.
-float fade(const GroundPatch& patch, const dvec2& uv) {
-  const dvec2 half = (patch.high - patch.low) / 2.0;
-  const double outside = glm::length(glm::max(glm::abs(uv * 2.0 - 1.0) * half - (half - patch.reach), 0.0));
-  return float(1 - glm::smoothstep(0.1, 0.97, outside / patch.reach));
-}
-
-}  // namespace
-
+/// A rectangle over the patch that faces up, with u along X and v along Z.
 Instance patch_instance(const GroundPatch& patch) {
   Instance instance;
   instance.mesh = &unit_square();
@@ -37,6 +29,14 @@ Instance patch_instance(const GroundPatch& patch) {
   instance.traits.casts_shadow = false;
   instance.traits.clipped = false;
   return instance;
+}
+
+}  // namespace
+
+float shadow_fade(const GroundPatch& patch, const dvec2& uv) {
+  const dvec2 half = (patch.high - patch.low) / 2.0;
+  const double outside = glm::length(glm::max(glm::abs(uv * 2.0 - 1.0) * half - (half - patch.reach), 0.0));
+  return float(1 - glm::smoothstep(0.1, 0.97, outside / patch.reach));
 }
 
 Image<float> GroundShadow::contact_shadow(Gpu& gpu, const Drawables& drawables, const GroundPatch& patch) {
@@ -72,16 +72,16 @@ Image<float> GroundShadow::contact_shadow(Gpu& gpu, const Drawables& drawables, 
   return shadow;
 }
 
-const Instance& GroundShadow::instance(const GroundPatch& patch, float opacity, uint64_t key, const Measure& measure) {
-  key = Hash().add(key).add(patch).value();
+const Instance& GroundShadow::instance(Gpu& gpu, const Drawables& drawables, const GroundPatch& patch, float opacity) {
+  const uint64_t key = Hash().add(drawables.fingerprint()).add(patch).value();
   if (key != key_) {
     const Stopwatch stopwatch("ground");
-    const Image<float> shadow = measure();
+    const Image<float> shadow = contact_shadow(gpu, drawables, patch);
     ByteImage image(shadow.size);
     for (int y = 0; y < image.size.y; ++y) {
       for (int x = 0; x < image.size.x; ++x) {
         const float alpha =
-            std::clamp(shadow.at(x, y), 0.0F, 1.0F) * fade(patch, (dvec2(x, y) + 0.5) / dvec2(image.size));
+            std::clamp(shadow.at(x, y), 0.0F, 1.0F) * shadow_fade(patch, (dvec2(x, y) + 0.5) / dvec2(image.size));
         image.at(x, y) = Rgba8(0, 0, 0, std::lround(alpha * 255));
       }
     }

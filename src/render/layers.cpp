@@ -27,8 +27,7 @@ void sort_deep(std::span<LayerSample> layers) {
 
 }  // namespace
 
-int Layers::gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool everything, ivec2 size, ivec2 rows,
-                   int grid) {
+int Layers::gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, ivec2 size, ivec2 rows, int grid) {
   constexpr size_t usual = size_t{1} << 21;
   constexpr size_t most = size_t{1} << 23;  // within the 128 MB that any device allows a storage block
   if (samples_.bytes() == 0) samples_.assign(nullptr, usual * sizeof(LayerSample));
@@ -43,7 +42,7 @@ int Layers::gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool 
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, samples_.buffer());
     gl::set_viewport({ivec2(0), size});
     glScissor(0, rows.x, size.x, rows.y - rows.x);
-    rasterise(gpu, list, frustum, {RasterOutput::Layers, everything, int(capacity)});
+    rasterise(gpu, list, frustum, {RasterOutput::Layers, int(capacity)});
     const Stopwatch stopwatch("rasterise");
     count_.read(&count, sizeof count);
     if (count <= capacity) break;

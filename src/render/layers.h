@@ -17,7 +17,7 @@ class Layers {
  public:
   /// Gathers rows of samples of the bound target from `rows.x` on: up to `rows.y` if memory allows, and otherwise
   /// fewer. `size` is the viewport's. Rows come in whole pixels of `grid` by `grid` samples. Returns where they end.
-  int gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, bool everything, ivec2 size, ivec2 rows, int grid);
+  int gather(Gpu& gpu, const DrawList& list, const Frustum& frustum, ivec2 size, ivec2 rows, int grid);
 
   /// The pixel's surfaces: sample after sample, each from front to back.
   [[nodiscard]] std::span<const LayerSample> at(int x, int y) const {

@@ -9,12 +9,7 @@ namespace {
 
 std::array<vec4, 8> make_record(const Light& light, const ShadowFit& shadow, const dvec3& origin) {
   const bool parallel = light.type == LightType::Directional;
-  vec2 cone(0, 1);
-  if (light.type == LightType::Spot) {  // as KHR_lights_punctual recommends
-    const float outer = std::cos(glm::radians(light.outer_angle));
-    cone.x = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-4F);
-    cone.y = -outer * cone.x;
-  }
+  const vec2 cone = spot_cone(light);
   const float radius = (parallel ? glm::radians(light.size) : light.size) / 2;
   return {vec4(light.position - origin, light.range > 0 && !parallel ? 1 / light.range : 0),
           vec4(light.color * light.intensity, radius),
@@ -41,8 +36,8 @@ Rect sphere_rect(const View& view, const dvec3& centre, double radius) {
 
 }  // namespace
 
-void Lights::prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin,
-                     const Frustum* frustum) {
+void Lights::prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const Frustum& frustum) {
+  const dvec3& origin = frustum.view().eye;
   constexpr size_t most_suns = 3;
   shadows_ = &shadows;
   suns_.clear();
@@ -73,18 +68,18 @@ void Lights::prepare(const std::vector<Light>& lights, const ShadowAtlas& shadow
   make_lists(listed, frustum);
 }
 
-void Lights::make_lists(const std::vector<const Light*>& listed, const Frustum* frustum) {
+void Lights::make_lists(const std::vector<const Light*>& listed, const Frustum& frustum) {
   constexpr int side = 16;
-  const ivec2 count = frustum != nullptr ? (frustum->rect().size() + side - 1) / side : ivec2(1);
-  squares_ = {frustum != nullptr ? 1.0 / side : 0, count.x};
+  const ivec2 count = (frustum.rect().size() + side - 1) / side;
+  squares_ = {1.0 / side, count.x};
   std::vector<std::vector<uint32_t>> lists(size_t(count.x) * count.y);
   for (uint32_t index = 0; index < listed.size(); ++index) {
     const Light& light = *listed[index];
     Rect squares{ivec2(0), count};
-    if (frustum != nullptr && light.range > 0 && light.type != LightType::Directional) {
-      const Rect pixels = sphere_rect(frustum->view(), light.position, light.range).clipped(frustum->rect());
+    if (light.range > 0 && light.type != LightType::Directional) {
+      const Rect pixels = sphere_rect(frustum.view(), light.position, light.range).clipped(frustum.rect());
       if (pixels.empty()) continue;
-      squares = {(pixels.low - frustum->rect().low) / side, (pixels.high - frustum->rect().low + side - 1) / side};
+      squares = {(pixels.low - frustum.rect().low) / side, (pixels.high - frustum.rect().low + side - 1) / side};
     }
     for (int y = squares.low.y; y < squares.high.y; ++y) {
       for (int x = squares.low.x; x < squares.high.x; ++x) lists[size_t(y) * count.x + x].push_back(index);

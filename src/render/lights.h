@@ -7,9 +7,8 @@ namespace limn {
 /// A world's punctual lights, as shaders/lights.glsl reads them.
 class Lights {
  public:
-  /// Positions are made relative to `origin`. With a frustum, each square of it lists only the lights that reach it.
-  void prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const dvec3& origin,
-               const Frustum* frustum);
+  /// Positions are made relative to the eye. Each square of the frustum lists only the lights that reach it.
+  void prepare(const std::vector<Light>& lights, const ShadowAtlas& shadows, const Frustum& frustum);
 
   [[nodiscard]] Defines defines(bool receives_shadow) const;
   void bind(const gl::Program& program) const;
@@ -17,7 +16,7 @@ class Lights {
  private:
   using Record = std::array<vec4, 8>;
 
-  void make_lists(const std::vector<const Light*>& listed, const Frustum* frustum);
+  void make_lists(const std::vector<const Light*>& listed, const Frustum& frustum);
 
   const ShadowAtlas* shadows_ = nullptr;
   std::vector<Record> suns_;

@@ -5,7 +5,7 @@
 namespace limn {
 namespace {
 
-constexpr uint32_t list_width = 64;  // one of llvmpipe's tiles
+constexpr uint32_t list_width = ListShader::width;
 constexpr uint32_t most_rows = 2048;
 constexpr uint32_t skipped = ~0U;
 
@@ -86,10 +86,9 @@ void bind_geometry(const Gpu& gpu, const gl::Program& program, const DrawList& l
   program.set("u_meshCentre", gpu.meshes.slot(*example.mesh).centre);
 }
 
-void bind_rays(const gl::Program& program, const Frustum& frustum, float footprint) {
+void bind_rays(const gl::Program& program, const Frustum& frustum) {
   program.set("u_rayOrigins", frustum.ray_origins());
   program.set("u_rayDirections", frustum.ray_directions());
-  program.set("u_footprint", footprint);
 }
 
 }  // namespace limn

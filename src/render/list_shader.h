@@ -11,6 +11,8 @@ namespace limn {
 /// where there is nothing to shade, however small the triangles and however many the materials.
 class ListShader {
  public:
+  static constexpr uint32_t width = 64;  // one of llvmpipe's tiles
+
   /// Makes the batch's program current, with all its uniforms. The background's batch is one past the last.
   using UseBatch = std::function<const gl::Program&(uint32_t batch)>;
 
@@ -33,6 +35,6 @@ class ListShader {
 
 /// Sets what shaders/locate.glsl needs to find a fragment's point.
 void bind_geometry(const Gpu& gpu, const gl::Program& program, const DrawList& list, const Instance& example);
-void bind_rays(const gl::Program& program, const Frustum& frustum, float footprint);
+void bind_rays(const gl::Program& program, const Frustum& frustum);
 
 }  // namespace limn

@@ -163,14 +163,13 @@ Defines material_defines(const Material& material, const MapUse& use) {
   return defines.add_if(surface_shader(material) != nullptr, "CUSTOM_SURFACE");
 }
 
-Defines brdf_defines(const Instance& instance, bool is_surfel) {
+Defines brdf_defines(const Instance& instance) {
   const Material& material = *instance.material;
   const bool is_pbr = material.lighting == Lighting::Pbr || material.lighting == Lighting::SpecularGlossiness;
   Defines defines;
   defines.add_if(!is_pbr && material.environment, "MIRROR");
   if (is_unlit(instance)) return defines.add("UNLIT");
   defines.add_if(material.translucency > 0, "TRANSLUCENT");
-  if (is_surfel) return defines.add("LAMBERT");
   defines.add_if(material.shading == Shading::Gouraud, "GOURAUD");
   if (!is_pbr) return defines.add(material.lighting == Lighting::Phong ? "PHONG" : "LAMBERT");
   defines.add_if(material.clearcoat > 0, "CLEARCOAT").add_if(material.sheen_color != vec3(0), "SHEEN");

@@ -27,8 +27,8 @@ const CustomShader* surface_shader(const Material& material);
 Defines vertex_defines(const Instance& instance, bool tinted);
 /// For shaders/material.glsl.
 Defines material_defines(const Material& material, const MapUse& use);
-/// For shaders/brdf.glsl. A surfel is always Lambert's.
-Defines brdf_defines(const Instance& instance, bool is_surfel);
+/// For shaders/brdf.glsl.
+Defines brdf_defines(const Instance& instance);
 /// For shaders/maps.glsl with these maps alone.
 Defines map_defines(const std::map<std::string, const TextureUse*>& maps);
 

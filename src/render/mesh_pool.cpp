@@ -4,18 +4,12 @@
 
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "render/octahedral.h"
 
 namespace limn {
 namespace {
 
-float octahedral(const vec3& direction) {
-  const float sum = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
-  vec2 place = sum > 0 && std::isfinite(sum) ? vec2(direction) / sum : vec2(0);
-  if (direction.z < 0)
-    place = {std::copysign(1 - std::abs(place.y), place.x), std::copysign(1 - std::abs(place.x), place.y)};
-  const glm::uvec2 words = glm::uvec2(ivec2(place * 32767.0F + 32768.5F) - 32768) & 0xffffU;
-  return std::bit_cast<float>(words.x | words.y << 16);
-}
+float octahedral(const vec3& direction) { return std::bit_cast<float>(to_octahedral(direction)); }
 
 void pack(const Mesh& mesh, size_t index, const vec3& centre, vec4* out) {
   *out++ = vec4(mesh.positions[index] - centre, mesh.normals.empty() ? 0 : octahedral(mesh.normals[index]));

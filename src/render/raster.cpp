@@ -192,8 +192,8 @@ void rasterise(Gpu& gpu, const DrawList& list, const Frustum& frustum, const Ras
   for (int turn = 0; turn < 4; ++turn) {
     for (const Run& run : list.runs()) {
       const Draw& first = list.draws()[run.first];
-      const bool layered = pass.everything_is_layered || (list.purpose() == Purpose::Color && turn > 0 &&
-                                                          is_layered(list.drawables().batches()[first.batch]));
+      const bool layered =
+          list.purpose() == Purpose::Color && turn > 0 && is_layered(list.drawables().batches()[first.batch]);
       const bool belongs = layered == (pass.output == RasterOutput::Layers) || has_solid_parts(list, *first.instance);
       if (turn_of(*first.instance) == turn && belongs) rasteriser.draw(run);
     }

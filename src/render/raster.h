@@ -12,7 +12,6 @@ enum class RasterOutput {
 
 struct RasterPass {
   RasterOutput output = RasterOutput::Depth;
-  bool everything_is_layered = false;
   int layer_capacity = 0;
 };
 

@@ -16,7 +16,12 @@ TextureNeeds needs_of(const Shot& shot, const PictureRequest& request) {
   }
   if (!request.wants_color()) return needs;
   const Scene& scene = *shot.scene;
-  if (scene.environment.panorama) needs.panoramas.insert(scene.environment.panorama);
+  // Rays need no prefiltered panoramas.
+  const bool is_traced = scene.output.quality == Quality::High;
+  if (is_traced) needs.panoramas.clear();
+  const bool is_blurred_behind = scene.background.kind == BackgroundKind::Environment && !rays_show_background(scene);
+  if (scene.environment.panorama && (!is_traced || is_blurred_behind))
+    needs.panoramas.insert(scene.environment.panorama);
   if (scene.background.kind == BackgroundKind::Image) {
     needs.textures.emplace(scene.background.image.texture, Encoding::SrgbCutout);
     needs.whole.insert(scene.background.image.texture);
@@ -76,7 +81,7 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   if (!request.linear) picture_.linear = {};
   picture_.shows_nothing = true;
   try {
-    if (request.wants_color()) passes_->color.render(gpu, passes_->staging, shots, request, picture_);
+    if (request.wants_color()) passes_->color.render(gpu, passes_->staging, shots, request, options.threads, picture_);
     if (request.wants_data()) passes_->data.render(gpu, passes_->staging, shots, request, picture_);
     textures_->finish_decoding();  // a damaged texture is an error even where it is not seen
     gl::check("drawing");

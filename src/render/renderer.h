@@ -30,8 +30,7 @@ class Renderer {
 
   /// `shots` gives the frame's shot for 0, and later or earlier ones for flow and motion blur.
   /// The picture stays valid until the next call.
-  const Picture& render(const std::function<Shot(double offset)>& shots, const PictureRequest& request,
-                        const RenderOptions& options);
+  const Picture& render(const ShotSource& shots, const PictureRequest& request, const RenderOptions& options);
 
   /// Closes the device at once, leaving what is on it to the end of the process. No other call may follow.
   void shut_down() { context_.reset(); }

@@ -27,25 +27,34 @@ void bind_environment(Gpu& gpu, const gl::Program& program, const Environment& e
   program.set("u_panoramaSizes", vec4(sky.image.sharp_size, 1.0F / vec2(sky.texture.size())));
 }
 
-vec3 environment_color(const Environment& environment) {
-  return environment.panorama ? vec3(0) : environment.color * environment.intensity;
+vec3 fog_terms(const std::optional<Fog>& fog) {
+  if (!fog) return vec3(0);
+  return fog->type == FogType::Linear ? vec3(fog->near, 1 / std::max(fog->far - fog->near, 1e-20F), 0)
+                                      : vec3(0, 0, fog->density);
 }
 
-const gl::Program& use_background(Gpu& gpu, const Illumination& illumination) {
-  const Scene& scene = illumination.list.drawables().scene();
+}  // namespace
+
+vec3 uniform_radiance(const Scene& scene, const World& world) {
+  vec3 sum = environment_color(scene.environment);
+  for (const Light& light : world.lights) {
+    if (light.type == LightType::Ambient) sum += light.color * light.intensity;
+  }
+  return sum;
+}
+
+const gl::Program& use_background(Gpu& gpu, const Scene& scene, const Frustum& frustum, bool extras) {
   const Background& background = scene.background;
-  const Frustum& frustum = *illumination.frustum;
   std::map<std::string, const TextureUse*> maps;
   if (background.kind == BackgroundKind::Image) maps["backgroundMap"] = &background.image;
-  Defines defines =
-      ListShader::defines().add(map_defines(maps)).add("UV_SETS", 1).add_if(illumination.extras, "EXTRAS");
+  Defines defines = ListShader::defines().add(map_defines(maps)).add("UV_SETS", 1).add_if(extras, "EXTRAS");
   if (background.kind == BackgroundKind::Environment) defines.add(environment_defines(scene.environment));
   defines.add_if(background.kind == BackgroundKind::Gradient, "GRADIENT")
       .add_if(background.shader != nullptr, "CUSTOM_PIXEL");
   const gl::Program& program = gpu.programs.use("cover.vert", "background.frag", defines, background.shader.get());
 
   bind_environment(gpu, program, scene.environment, environment_color(scene.environment));
-  bind_rays(program, frustum, 1);
+  bind_rays(program, frustum);
   // A crop shows a part of the background too.
   const ivec2 shift = scene.output.crop ? ivec2(*scene.output.crop) : ivec2(0);
   const vec2 reduction =
@@ -66,39 +75,26 @@ const gl::Program& use_background(Gpu& gpu, const Illumination& illumination) {
   return program;
 }
 
-vec3 fog_terms(const std::optional<Fog>& fog) {
-  if (!fog) return vec3(0);
-  return fog->type == FogType::Linear ? vec3(fog->near, 1 / std::max(fog->far - fog->near, 1e-20F), 0)
-                                      : vec3(0, 0, fog->density);
-}
-
-}  // namespace
-
-vec3 uniform_radiance(const Scene& scene, const World& world) {
-  vec3 sum = environment_color(scene.environment);
-  for (const Light& light : world.lights) {
-    if (light.type == LightType::Ambient) sum += light.color * light.intensity;
-  }
-  return sum;
+Defines surface_defines(const Batch& batch) {
+  const Instance& example = *batch.example;
+  Defines defines =
+      ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side).add("BRDF_TABLE_ROWS", brdf_table_rows);
+  defines.add(vertex_defines(example, batch.tinted)).add(material_defines(*example.material, all_maps));
+  return defines.add(brdf_defines(example));
 }
 
 const gl::Program& use_shading(Gpu& gpu, const Illumination& illumination, uint32_t batch) {
   const Drawables& drawables = illumination.list.drawables();
-  if (batch == drawables.batches().size()) return use_background(gpu, illumination);
+  if (batch == drawables.batches().size())
+    return use_background(gpu, drawables.scene(), illumination.frustum, illumination.extras);
   const Instance& example = *drawables.batches()[batch].example;
   const Material& material = *example.material;
   const Scene& scene = drawables.scene();
-  const bool surfels = illumination.frustum == nullptr;
   const bool lit = !is_unlit(example);
   const Environment environment = material.environment ? Environment{material.environment, vec3(1)} : scene.environment;
 
-  Defines defines =
-      ListShader::defines().add("BRDF_TABLE_SIDE", brdf_table_side).add("BRDF_TABLE_ROWS", brdf_table_rows);
-  defines.add(vertex_defines(example, drawables.batches()[batch].tinted)).add(material_defines(material, all_maps));
-  defines.add(brdf_defines(example, surfels))
-      .add_if(surfels, "SURFELS")
-      .add_if(gpu.is_brief, "BRIEF")
-      .add_if(illumination.extras, "EXTRAS");
+  Defines defines = surface_defines(drawables.batches()[batch]);
+  defines.add_if(gpu.is_brief, "BRIEF").add_if(illumination.extras, "EXTRAS");
   if (lit || material.environment) defines.add(environment_defines(environment));
   defines.add(lit ? illumination.lights.defines(example.traits.receives_shadow)
                   : Defines().add("SUNS", "0").add("SHADOWED_SUNS", "0"));
@@ -108,11 +104,8 @@ const gl::Program& use_shading(Gpu& gpu, const Illumination& illumination, uint3
   const gl::Program& program = gpu.programs.use("cover.vert", "shade.frag", defines, surface_shader(material));
 
   bind_geometry(gpu, program, illumination.list, example);
-  program.set("u_footprint", illumination.footprint);
-  if (!surfels) {
-    bind_rays(program, *illumination.frustum, illumination.footprint);
-    program.set("u_tileCorner", vec2(illumination.frustum->rect().low));
-  }
+  bind_rays(program, illumination.frustum);
+  program.set("u_tileCorner", vec2(illumination.frustum.rect().low));
   bind_material(gpu, program, material);
   bind_environment(gpu, program, environment, uniform_radiance(scene, drawables.world()));
   illumination.lights.bind(program);

@@ -17,13 +17,10 @@ struct Extent {
   int finest;
 };
 
-ShadowFit fit_parallel(const Light& light, const Extent& extent, Sample sample) {
-  const dvec2 jitter = sample.in_disc(Sample::Use::Light) * std::tan(glm::radians(std::min(light.size, 120.0F) / 2.0));
+ShadowFit fit_parallel(const Light& light, const Extent& extent) {
   ShadowFit fit{Kind::Parallel};
-  fit.axes = axes_with_back(glm::normalize(axes_with_back(-light.direction) * dvec3(jitter, 1)));
-  // A wide source needs no sharp map. With one sample, a coarse map is what makes its shadow soft.
-  const int soft = sample.count > 1 ? 1024 : 320;
-  fit.size = light.size >= 5 ? soft : extent.finest;
+  fit.axes = axes_with_back(-light.direction);
+  fit.size = light.size >= 5 ? 320 : extent.finest;  // a coarse map is what makes a wide source's shadow soft
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     box.low[axis] = -reach(extent.drawables.instances(), -fit.axes[axis]);
@@ -42,7 +39,7 @@ ShadowFit fit_parallel(const Light& light, const Extent& extent, Sample sample) 
   return fit;
 }
 
-ShadowFit fit_perspective(const Light& light, const Extent& extent, Sample sample) {
+ShadowFit fit_perspective(const Light& light, const Extent& extent) {
   constexpr double widest_cone = 65;
   const dvec3 to_centre = extent.bounds.centre() - light.position;
   const double distance = glm::length(to_centre);
@@ -54,10 +51,7 @@ ShadowFit fit_perspective(const Light& light, const Extent& extent, Sample sampl
     direction = light.direction;
   }
   ShadowFit fit{angle <= widest_cone ? Kind::Cone : Kind::Cube};
-  const dvec2 disc = sample.in_disc(Sample::Use::Light);
-  // A ball of light, with the spread of a disc from whichever side it is seen.
-  const double along = (sample.in_square(Sample::Use::Reflection).x - 0.5) * std::numbers::sqrt3;
-  fit.origin = light.position + axes_with_back(-direction) * dvec3(disc, along) * (light.size / 2.0);
+  fit.origin = light.position;
   if (fit.kind == Kind::Cone) fit.axes = axes_with_back(-direction);
   fit.cells = fit.kind == Kind::Cone ? 1 : 6;
   fit.size = extent.finest / (fit.kind == Kind::Cone ? 1 : 2);
@@ -117,15 +111,12 @@ Frustum cell_frustum(const ShadowFit& fit, int cell) {
 
 }  // namespace
 
-const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View& view, Sample sample) {
+const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View& view) {
   const std::vector<Light>& lights = drawables.world().lights;
   const auto casts = [](const Light& light) {
     return light.shadows && light.type != LightType::Ambient && light.intensity > 0;
   };
-  const bool soft = std::ranges::any_of(lights, [&](const Light& light) { return casts(light) && light.size > 0; });
-  if (!soft) sample = {};
-  constexpr int most_kept = 32;
-  ShadowAtlas& atlas = atlases_[sample.count == 1 ? -1 : std::min(sample.index, most_kept)];
+  ShadowAtlas& atlas = atlas_;
   if (drawables.instances().empty() || std::ranges::none_of(lights, casts)) {
     atlas = {0, std::vector<ShadowFit>(lights.size()), {}};
     return atlas;
@@ -133,7 +124,7 @@ const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View
   const Box bounds = loose_bounds(drawables.instances());
   const Extent extent{drawables, bounds, focus_region(view, bounds),
                       std::max(view.size.x, view.size.y) > 512 ? 2048 : 1024};
-  Hash key = Hash().add(drawables.fingerprint()).add(extent.focus.value_or(Sphere())).add(extent.finest).add(sample);
+  Hash key = Hash().add(drawables.fingerprint()).add(extent.focus.value_or(Sphere())).add(extent.finest);
   for (const Light& light : lights) {
     key.add(casts(light))
         .add(light.type)
@@ -147,7 +138,7 @@ const ShadowAtlas& Shadows::get(Gpu& gpu, const Drawables& drawables, const View
   atlas.fits.clear();
   for (const Light& light : lights) {
     const auto fit = light.type == LightType::Directional ? fit_parallel : fit_perspective;
-    atlas.fits.push_back(casts(light) && bounds.radius() > 0 ? fit(light, extent, sample) : ShadowFit());
+    atlas.fits.push_back(casts(light) && bounds.radius() > 0 ? fit(light, extent) : ShadowFit());
   }
   draw(gpu, drawables, atlas);
   atlas.key = key.value();

@@ -2,7 +2,6 @@
 
 #include "render/focus.h"
 #include "render/raster.h"
-#include "render/sampling.h"
 
 namespace limn {
 
@@ -30,13 +29,12 @@ struct ShadowAtlas {
 /// Draws shadow maps, and keeps them for as long as the geometry and the lights stay as they are.
 class Shadows {
  public:
-  /// Each sample of several sees a light that has a size from another point of it.
-  const ShadowAtlas& get(Gpu& gpu, const Drawables& drawables, const View& view, Sample sample);
+  const ShadowAtlas& get(Gpu& gpu, const Drawables& drawables, const View& view);
 
  private:
   void draw(Gpu& gpu, const Drawables& drawables, ShadowAtlas& atlas);
 
-  std::map<int, ShadowAtlas> atlases_;
+  ShadowAtlas atlas_;
   DrawList list_;
 };
 

@@ -38,7 +38,7 @@ void Textures::start_decoding(const TextureNeeds& needs, int threads) {
   for (const Panorama& panorama : needs.panoramas) {
     SkyEntry& entry = skies_[panorama->serial];
     entry.source = panorama;
-    if (entry.image.coarse.pixels.empty())
+    if (entry.image.sharp_size == ivec2(0))
       tasks.emplace_back(panorama->cost, [&entry, panorama] { entry.image = prefilter(panorama->decode()); });
   }
   if (tasks.empty()) return;

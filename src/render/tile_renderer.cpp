@@ -4,16 +4,9 @@
 #include "render/screen_occlusion.h"
 
 namespace limn {
-namespace {
-
-const AmbientOcclusion* occlusion_of(const Scene& scene) {
-  return scene.ambient_occlusion && scene.output.quality != Quality::High ? &*scene.ambient_occlusion : nullptr;
-}
-
-}  // namespace
 
 bool TileRenderer::needs_overview(const Drawables& drawables) {
-  return drawables.has(Role::Glass) || occlusion_of(drawables.scene()) != nullptr;
+  return drawables.has(Role::Glass) || drawables.scene().ambient_occlusion;
 }
 
 void TileRenderer::shade(Gpu& gpu, const Illumination& illumination,
@@ -29,34 +22,29 @@ void TileRenderer::shade_glass(Gpu& gpu, Illumination illumination, const TileRe
   illumination.inputs.emplace_back();
   for (int rank = std::max(highest, 0); rank >= 0; --rank) {
     if (overview == nullptr)
-      backdrops_.make(rank, shaded_, *illumination.frustum, Film(list_.drawables().scene()).exposure);
+      backdrops_.make(rank, shaded_, illumination.frustum, Film(list_.drawables().scene()).exposure);
     illumination.inputs.back() = (overview != nullptr ? overview : this)->backdrops_.input(rank, list_.origin());
     shade(gpu, illumination,
           [&](const Fragment& fragment) { return shaded_.refracts(fragment) && fragment.glass_rank == rank; });
   }
 }
 
-void TileRenderer::draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview,
+void TileRenderer::draw(Gpu& gpu, const Drawables& drawables, const View& view, const ShadowAtlas& shadows,
+                        const Rect& rect, const TileRenderer* overview,
                         const std::function<void(const Shaded&)>& resolve) {
-  const Drawables& drawables = exposure.drawables;
   const Scene& scene = drawables.scene();
-  const View& view = exposure.view;
   const DepthRange depths = depth_range(view, drawables.bounds());
   const Frustum& frustum = frustum_.emplace(view, rect, depths);
   const Frustum with_strokes(view, rect.grown(drawables.stroke_margin()), depths);
   list_.build(gpu, drawables, Purpose::Color, view.eye, &with_strokes);
-  visibility_.draw(gpu, list_, frustum, exposure.grid);
-  lights_.prepare(drawables.world().lights, exposure.shadows, view.eye, &frustum);
+  visibility_.draw(gpu, list_, frustum, scene.output.quality == Quality::Draft ? 1 : 2);
+  lights_.prepare(drawables.world().lights, shadows, frustum);
   shaded_.describe(list_);
 
-  Illumination illumination{list_, lights_, &frustum, exposure.footprint, shaded_.has_extras(), exposure.inputs};
-  if (exposure.twins != nullptr) {
-    list_.add_twins(gpu, *exposure.twins);
-    illumination.inputs.push_back({Defines().add("TWIN"), [](const gl::Program&) {}});
-  }
+  Illumination illumination{list_, lights_, frustum, shaded_.has_extras(), {}};
   const TileRenderer& whole = overview != nullptr ? *overview : *this;
-  if (const AmbientOcclusion* occlusion = occlusion_of(scene); occlusion != nullptr && whole.frustum_) {
-    illumination.inputs.push_back(screen_occlusion(*occlusion, whole.visibility_, *whole.frustum_, view));
+  if (scene.ambient_occlusion && whole.frustum_) {
+    illumination.inputs.push_back(screen_occlusion(*scene.ambient_occlusion, whole.visibility_, *whole.frustum_, view));
   }
   // Bands that stay in the cache, unless glass needs all that is around it.
   const bool refracts = drawables.has(Role::Glass);

@@ -5,17 +5,6 @@
 
 namespace limn {
 
-/// One look at the scene: all of a frame, or one of the samples that high quality accumulates.
-struct Exposure {
-  const Drawables& drawables;
-  const Drawables* twins;  // the middle of the frame, if this is another moment
-  View view;
-  const ShadowAtlas& shadows;
-  int grid;
-  float footprint;
-  std::vector<ShadingInput> inputs;
-};
-
 /// Takes one tile from geometry to shaded fragments.
 class TileRenderer {
  public:
@@ -24,8 +13,8 @@ class TileRenderer {
 
   /// Calls `resolve` for each band of the tile. `overview` has drawn the whole picture; it is null if this tile is all
   /// of it that is covered.
-  void draw(Gpu& gpu, const Exposure& exposure, const Rect& rect, const TileRenderer* overview,
-            const std::function<void(const Shaded&)>& resolve);
+  void draw(Gpu& gpu, const Drawables& drawables, const View& view, const ShadowAtlas& shadows, const Rect& rect,
+            const TileRenderer* overview, const std::function<void(const Shaded&)>& resolve);
 
   /// Whether any fragment has been drawn since the last call.
   bool take_drew() { return std::exchange(drew_, false); }

@@ -43,7 +43,7 @@ class Collector {
 
   void add_background(int x, int y, uint32_t samples) {
     if (samples != 0)
-      fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), 0, samples, 0, 0, 0, 0});
+      fragments_.push_back({uint16_t(4 * x + 2), uint16_t(4 * y + 2), uint32_t(draws_.size()), 0, samples, 0, 0, 0});
   }
 
  private:
@@ -99,7 +99,6 @@ class Collector {
             face.draw,
             0,
             samples,
-            0,
             0,
             draw.first_face + face.index,
             draw.base};
@@ -166,8 +165,7 @@ int Visibility::collect(Gpu& gpu, int row, size_t enough, bool background, Fragm
   while (row < size.y && fragments.size() < enough) {
     if (has_layers_ && row >= layers_end_) {
       target_.bind();
-      layers_end_ =
-          layers_.gather(gpu, *list_, *frustum_, false, size * grid_, ivec2(row, size.y) * grid_, grid_) / grid_;
+      layers_end_ = layers_.gather(gpu, *list_, *frustum_, size * grid_, ivec2(row, size.y) * grid_, grid_) / grid_;
     }
     const int end = std::min(row + strip, has_layers_ ? layers_end_ : size.y);
     target_.read(0, {{0, row * grid_}, ivec2(size.x, end) * grid_}, ids_.data());

@@ -20,4 +20,13 @@ struct Light {
   bool shadows = true;
 };
 
+/// The scale and offset of the cosine from a spot's axis, as KHR_lights_punctual recommends. The result is clamped and
+/// squared.
+inline vec2 spot_cone(const Light& light) {
+  if (light.type != LightType::Spot) return {0, 1};
+  const float outer = std::cos(glm::radians(light.outer_angle));
+  const float scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-4F);
+  return {scale, -outer * scale};
+}
+
 }  // namespace limn

@@ -112,7 +112,7 @@ Shot Sequence::shot(size_t viewpoint, Moment moment) {
     view.centre -= dvec2(crop->x, crop->y);
     view.size = {crop->z, crop->w};
   }
-  return {now.scene, now.world, view, chosen.shutter, ground(*now.scene)};
+  return {now.scene, now.world, view, chosen.shutter, ground(*now.scene), needs_fit(chosen)};
 }
 
 }  // namespace limn

@@ -26,7 +26,11 @@ struct Shot {
   View view;
   double shutter = 0;
   std::optional<GroundPatch> ground;
+  bool is_fitted = false;  // whether the camera's distance was chosen to hold all, the ground's shadow too
 };
+
+/// The shot of this frame, or of so many frames later.
+using ShotSource = std::function<Shot(double offset)>;
 
 /// A scene over time. Whatever is fitted is fitted to all frames, so a frame does not depend on which are rendered.
 class Sequence {

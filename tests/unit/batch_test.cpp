@@ -5,8 +5,8 @@
 #include "batch/wire.h"
 #include "output/pattern.h"
 #include "properties.h"
-#include "render/sampling.h"
 #include "render/tiles.h"
+#include "render/trace/sampling.h"
 
 namespace limn {
 namespace {
@@ -52,7 +52,7 @@ TEST(Samples, TakeEachStratumOnce) {
   holds([] {
     const int count = any_int(1, 4096);
     std::set<int> strata;
-    const auto use = Sample::Use(any_int(0, 4));
+    const auto use = Sample::Use(any_int(0, 3));
     for (int index = 0; index < count; ++index) strata.insert(int(Sample{index, count}.in_square(use).x * count));
     RC_ASSERT(int(strata.size()) == count);
   });

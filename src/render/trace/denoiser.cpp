@@ -1,0 +1,185 @@
+#include "render/trace/denoiser.h"
+
+#include "base/parallel.h"
+#include "base/stopwatch.h"
+
+namespace limn {
+namespace {
+
+float knob(const char* name, float otherwise) {
+  const char* t = std::getenv(name);
+  return t ? std::atof(t) : otherwise;
+}
+const float K_VALUE = knob("K_VALUE", 0.12F), K_NORMAL = knob("K_NORMAL", 10), K_PLANE = knob("K_PLANE", 8),
+            K_LEFT = knob("K_LEFT", 0.1F), K_EDGE = knob("K_EDGE", 4), K_ALB = knob("K_ALB", 1);
+
+// Steps that share no factor leave no lattice.
+constexpr std::array steps = {1, 1, 2, 3, 5, 8, 13};
+constexpr int variance_radius = 2;
+constexpr int run = 16;  // pixels that are filtered together
+constexpr int border = 16;
+
+/// Near exp(-x), and 0 from 4 on.
+float falloff(float x) {
+  const float left = 1 - 0.25F * x;
+  return square(square(0.5F * (left + std::abs(left))));
+}
+
+void for_each_row(int rows, int threads, const std::function<void(int)>& task) {
+  constexpr int part = 8;
+  parallel_for((rows + part - 1) / part, threads, [&](size_t index) {
+    for (int y = int(index) * part; y < std::min(int(index + 1) * part, rows); ++y) task(y);
+  });
+}
+
+}  // namespace
+
+size_t Denoiser::index(int x, int y) const { return size_t(y + border) * stride_ + size_t(x + border); }
+
+void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
+  for (int x = 0; x < size_.x; ++x) {
+    const Tally& tally = tallies.at(x, y);
+    const Guide& guide = tally[layer_of(signal)];
+    const size_t at = index(x, y);
+    const float albedo = luminance(guide.albedo.total);
+    const bool is_there = albedo > 1e-6F;
+    vec4 value(0);
+    if (is_there) {
+      // A channel that the surface hardly reflects tells nothing of the light, which is then taken to be grey.
+      const float grey = luminance(tally[signal].total) / albedo;
+      const float floor = 0.01F * albedo;
+      value = vec4((tally[signal].total + floor * grey) / (guide.albedo.total + floor),
+                   square((tally[signal].imbalance - grey * guide.albedo.imbalance) / albedo));
+    }
+    const float mean = is_there ? 1 / guide.weight : 0;
+    for (int channel = 0; channel < 4; ++channel) next_[channel][at] = values_[channel][at] = value[channel];
+    for (int axis = 0; axis < 3; ++axis) {
+      normals_[axis][at] = guide.normal[axis] * mean;
+      positions_[axis][at] = guide.position[axis] * mean;
+    }
+    strengths_[at] = is_there ? albedo / float(tally.samples) : 0;
+    sharpnesses_[at] = K_NORMAL / 2 / std::max(square(guide.roughness * mean), 0.02F);
+  }
+}
+
+/// One pixel's two halves say little of its variance, so it takes the mean around it.
+void Denoiser::spread_variance(int y) {
+  for (int x = 0; x < size_.x; x += run) {
+    std::array<float, run> sums{};
+    std::array<float, run> weights{};
+    for (int dy = -variance_radius; dy <= variance_radius; ++dy) {
+      for (int dx = -variance_radius; dx <= variance_radius; ++dx) {
+        const float* strengths = &strengths_[index(x + dx, y + dy)];
+        const float* variances = &next_[3][index(x + dx, y + dy)];
+        const auto nearness = float((variance_radius + 1 - std::abs(dx)) * (variance_radius + 1 - std::abs(dy)));
+        for (int i = 0; i < run; ++i) {
+          sums[i] += nearness * strengths[i] * variances[i];
+          weights[i] += nearness * strengths[i];
+        }
+      }
+    }
+    float* out = &values_[3][index(x, y)];
+    for (int i = 0; i < run; ++i) out[i] = sums[i] / (weights[i] + 1e-20F);
+  }
+}
+
+[[gnu::target_clones("avx2", "default")]] void Denoiser::filter_row(int y, int step) {
+  const auto [red, green, blue, variance] =
+      std::array{values_[0].data(), values_[1].data(), values_[2].data(), values_[3].data()};
+  const auto [nx, ny, nz] = std::array{normals_[0].data(), normals_[1].data(), normals_[2].data()};
+  const auto [px, py, pz] = std::array{positions_[0].data(), positions_[1].data(), positions_[2].data()};
+  const float* strength = strengths_.data();
+  const float* sharpness = sharpnesses_.data();
+  const float kv = K_VALUE, kp = K_PLANE;
+  for (size_t first = index(0, y); first < index(size_.x, y); first += run) {
+    std::array<std::array<float, run>, 4> changes{};
+    std::array<float, run> given{};
+    std::array<float, run> squares{};
+    const bool is_noisy = std::any_of(variance + first, variance + first + run, [](float value) { return value > 0; });
+    for (int tap = 0; tap < 9 && is_noisy; ++tap) {
+      const ivec2 offset(tap % 3 - 1, tap / 3 - 1);
+      if (offset == ivec2(0)) continue;
+      const float kernel = offset.x != 0 && offset.y != 0 ? 0.09F : 0.12F;
+      const size_t other = first + (offset.y * ptrdiff_t(stride_) + offset.x) * step;
+      for (size_t i = 0; i < run; ++i) {
+        const size_t p = first + i;
+        const size_t q = other + i;
+        const std::array change = {red[q] - red[p], green[q] - green[p], blue[q] - blue[p]};
+        const float contrast = 0.3F * square(change[0]) + 0.55F * square(change[1]) + 0.15F * square(change[2]);
+        const float turn = square(nx[q] - nx[p]) + square(ny[q] - ny[p]) + square(nz[q] - nz[p]);
+        const std::array apart = {px[q] - px[p], py[q] - py[p], pz[q] - pz[p]};
+        const float rise = apart[0] * (nx[p] + nx[q]) + apart[1] * (ny[p] + ny[q]) + apart[2] * (nz[p] + nz[q]);
+        const float slope = square(0.5F * rise) / (square(apart[0]) + square(apart[1]) + square(apart[2]) + 1e-30F);
+        const float unlike =
+            kv * contrast / (variance[p] + variance[q] + 1e-30F) + turn * (sharpness[p] + sharpness[q]) + kp * slope;
+        // A faint pixel's light is ill measured. One without noise is left alone.
+        const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
+        const float weight = kernel * trust * falloff(std::min(unlike, 4.0F));
+        for (int channel = 0; channel < 3; ++channel) changes[channel][i] += weight * change[channel];
+        changes[3][i] += weight * (variance[q] - variance[p]);
+        given[i] += weight;
+        squares[i] += square(weight);
+      }
+    }
+    for (int channel = 0; channel < 4; ++channel) {
+      for (size_t i = 0; i < run; ++i) next_[channel][first + i] = values_[channel][first + i] + changes[channel][i];
+    }
+    // Independent pixels would leave the square of this, but earlier passes have mixed them.
+    for (size_t i = 0; i < run; ++i) next_[3][first + i] *= std::sqrt(squares[i] + square(1 - given[i]));
+  }
+}
+
+void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, int threads, Image<vec3>& sum) {
+  const Stopwatch stopwatch("denoise");
+  if (std::ranges::all_of(tallies.pixels, [&](const Tally& tally) { return tally[signal].total == vec3(0); })) return;
+  if (std::exchange(size_, tallies.size) != tallies.size) {
+    stride_ = size_t(size_.x) + 2 * size_t{border} + run;
+    const std::vector<float> zeros(stride_ * size_t(size_.y + 2 * border));
+    for (Values* planes : {&values_, &next_}) planes->fill(zeros);
+    for (auto* planes : {&normals_, &positions_}) planes->fill(zeros);
+    strengths_ = sharpnesses_ = zeros;
+  }
+  for_each_row(size_.y, threads, [&](int y) { load_row(tallies, signal, y); });
+  for_each_row(size_.y, threads, [&](int y) { spread_variance(y); });
+  for (const int step : steps) {
+    for_each_row(size_.y, threads, [&](int y) { filter_row(y, step); });
+    std::swap(values_, next_);
+  }
+  for_each_row(size_.y, threads, [&](int y) {
+    for (int x = 0; x < size_.x; ++x) {
+      const size_t at = index(x, y);
+      if (strengths_[at] == 0) continue;
+      const Tally& tally = tallies.at(x, y);
+      const vec3 light(values_[0][at], values_[1][at], values_[2][at]);
+      sum.at(x, y) += light * tally[layer_of(signal)].albedo.total / float(tally.samples);
+    }
+  });
+}
+
+float squared_error(const Tally& tally, float exposure) {
+  float light = luminance(tally[Signal::Sharp].total + tally.sky);
+  float variance = square(tally[Signal::Sharp].imbalance);
+  for (const Layer layer : {Layer::Body, Layer::Top}) {
+    const Guide& guide = tally[layer];
+    const float albedo = luminance(guide.albedo.total);
+    if (albedo <= 1e-6F) continue;
+    const Sum& direct = tally[direct_signal(layer)];
+    const Sum& indirect = tally[indirect_signal(layer)];
+    const float sum = luminance(direct.total + indirect.total);
+    light += sum;
+    // The filter cannot help with the albedo's own noise, and little at an edge or on a polished surface.
+    const float unevenness = K_EDGE * (1 - glm::length(guide.normal) / guide.weight);
+    const float left = std::min(K_LEFT / std::sqrt(std::max(guide.roughness / guide.weight, 0.05F)) + unevenness, 1.0F);
+    variance +=
+        square(left * (direct.imbalance + indirect.imbalance)) + square(K_ALB * sum * guide.albedo.imbalance / albedo);
+  }
+  const float scale = 1 / float(tally.samples);
+  const float mean = (light * exposure + luminance(tally.plain.total + 0.5F * tally.open.total)) * scale;
+  const float deviation =
+      scale * std::sqrt(variance * square(exposure) + square(tally.plain.imbalance) +
+                        square(0.5F * tally.open.imbalance) + square(K_LEFT * tally[Signal::Shade].imbalance));
+  const auto shown = [](float value) { return std::sqrt(std::clamp(value, 0.0F, 1.5F) + 0.004F); };
+  return square((shown(mean + deviation) - shown(mean - deviation)) / 2);
+}
+
+}  // namespace limn

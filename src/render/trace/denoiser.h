@@ -1,0 +1,41 @@
+#pragma once
+
+#include "image/image.h"
+#include "render/trace/tally.h"
+
+namespace limn {
+
+/// Smooths one signal as far as its measured noise allows, but not across the edges of its guide. The signal is
+/// divided by the guide's albedo meanwhile, so textures stay sharp. The passes are those of an à-trous filter
+/// (Dammertz et al. 2010), in which two pixels always trade equal shares, so that no light is lost.
+class Denoiser {
+ public:
+  /// How many pixels away the tallies can affect a result.
+  static constexpr int reach = 35;
+
+  /// Adds the mean of the signal to each pixel of `sum`, which has the size of `tallies`.
+  void add_filtered(const Image<Tally>& tallies, Signal signal, int threads, Image<vec3>& sum);
+
+ private:
+  /// Red, green, blue and variance, each with a border so that no read needs a test.
+  using Values = std::array<std::vector<float>, 4>;
+
+  [[nodiscard]] size_t index(int x, int y) const;
+  void load_row(const Image<Tally>& tallies, Signal signal, int y);
+  void spread_variance(int y);
+  void filter_row(int y, int step);
+
+  ivec2 size_{0};
+  size_t stride_ = 0;
+  Values values_;
+  Values next_;
+  std::array<std::vector<float>, 3> normals_;
+  std::array<std::vector<float>, 3> positions_;
+  std::vector<float> strengths_;    // of the albedo; 0 where the layer is not there
+  std::vector<float> sharpnesses_;  // how fast the light changes with the normal
+};
+
+/// About how far a pixel will be from the truth once it is filtered, squared, on a display's scale from 0 to 1.
+float squared_error(const Tally& tally, float exposure);
+
+}  // namespace limn

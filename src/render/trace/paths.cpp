@@ -1,0 +1,299 @@
+#include "render/trace/paths.h"
+
+namespace limn {
+namespace {
+
+// A path may turn 64 times, and pass through 16 cut-outs for each turn that it saves.
+constexpr int effort_of_turn = 16;
+constexpr int most_effort = 64 * effort_of_turn;
+
+/// Russian roulette. What goes on is made stronger by as much as is dropped.
+bool survives(vec3& throughput, float cutoff, float random) {
+  const float strength = largest(throughput);
+  if (strength >= cutoff) return true;
+  if (strength <= random * cutoff) return false;
+  throughput *= cutoff / strength;
+  return true;
+}
+
+bool takes_light_from_behind(const Material& material) { return material.is_glass() || material.translucency > 0; }
+
+uint32_t short_fractions(const glm::uvec2& bits) { return bits.x >> 16 | (bits.y & 0xffff0000); }
+
+/// As in shaders/shade.frag.
+float fog_share(const Fog& fog, float distance) {
+  if (fog.type == FogType::Exponential) return 1 - std::exp(-distance * fog.density);
+  return std::clamp((distance - fog.near) / std::max(fog.far - fog.near, 1e-20F), 0.0F, 1.0F);
+}
+
+}  // namespace
+
+Biases::Biases(int samples, float exposure) {
+  const float plenty = float(samples) / 16;
+  least_roughness = std::min(0.35F / std::pow(plenty, 0.25F), 0.5F);
+  limit = 8 * std::sqrt(plenty) / exposure;
+  caustic_density = 2 * plenty;
+}
+
+Paths::Paths(const TracedScene& scene, const GroundCatcher* ground, const Biases& biases)
+    : scene_(scene), rays_(scene.rays()), ground_(ground), biases_(biases), shadows_(scene.rays()) {}
+
+void Paths::start(ivec2 pixel, const CameraSample& camera, Tally& tally) {
+  const Ray ray = camera.ray(pixel);
+  ++tally.samples;
+  trace({.ray = ray,
+         .tally = &tally,
+         .camera = &camera,
+         .sky = &scene_.sky(),
+         .media = {},
+         .random = PathRandom(pixel, camera.sample),
+         .width = camera.width,
+         .spread = camera.spread,
+         .last_turn = ray.origin,
+         .cutoff = 0.04F,  // the reflection of a dielectric is always followed
+         .view = to_octahedral(ray.direction),
+         .sight = rays_.has(Sight::Overlay) ? Sight::Overlay : Sight::Camera,
+         .masks = rays_.masks_along(ray)});
+}
+
+void Paths::trace(Path path) {
+  while (path.effort++ < most_effort) {
+    RayHit hit = rays_.intersect(path.ray, path.sight, path.masks);
+    if (hit.draw == RayHit::none) {
+      const bool looks_again =
+          path.sight == Sight::Overlay || (path.sight == Sight::Camera && rays_.has(Sight::Underlay));
+      if (!looks_again) return escape(path);
+      path.sight = Sight(int(path.sight) + 1);
+      path.ray.origin = path.last_turn;
+      continue;
+    }
+    rays_.merge_touching_glass(path.ray, hit);
+    const RayTraits& traits = rays_.of(hit.draw);
+    const Material* material = traits.instance->material;
+    const bool leaves_solid = traits.is_solid_glass && !hit.is_front;
+    const Material* medium = path.media.current();
+    if (medium != nullptr || leaves_solid)
+      path.throughput *= transmittance(medium != nullptr ? *medium : *material, hit.distance);
+    path.width += path.spread * hit.distance;
+    // A liquid is often modelled to reach into its glass. The surface that lies inside the other is not really there.
+    if (!leaves_solid || medium == material || !path.media.contains(material)) {
+      vertices_.push_back({path, hit, {}});
+      return;
+    }
+    path.media = path.media.crossed(rays_, hit);
+    path.ray.origin = hit.start(path.ray.direction);
+  }
+}
+
+void Paths::add_light(const Path& path, const vec3& radiance, float light_density) const {
+  vec3 amount = path.throughput * radiance;
+  if (path.bounces == 0) return (*path.tally)[Signal::Sharp].add(amount, path.sign());
+  if (path.density > 0) amount *= power_heuristic(path.density, light_density);
+  if (path.is_through_solid && light_density > biases_.caustic_density)
+    amount *= biases_.caustic_density / light_density;
+  if (path.bounces > 1 || path.is_caustic) amount = limited(amount, biases_.limit);
+  (*path.tally)[indirect_signal(path.layer)].add(amount, path.sign());
+}
+
+void Paths::show_backdrop(const Path& path, const vec3& open) {
+  Tally& tally = *path.tally;
+  if (path.owes_shade) {
+    tally[Signal::Shade].add(-open, path.sign());
+  } else {
+    tally.open.add(open, path.sign());
+  }
+  if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->look(path.ray.direction).radiance;
+  const std::optional<vec3> point = ground_ != nullptr ? ground_->point_along(path.ray) : std::nullopt;
+  if (!point) return;
+  if (!path.owes_shade) tally[Layer::Backdrop].add({open, vec3(0, 1, 0), *point, 1}, path.sign());
+  const float footprint = path.width + path.spread * glm::distance(*point, path.ray.origin);
+  ground_->catch_shadow(shadows_,
+                        {.ray = {}, .tally = &tally, .sign = path.sign(), .gains = {}, .footprint = footprint}, *point,
+                        open, path.random);
+}
+
+void Paths::escape(const Path& path) {
+  if (path.is_from_camera()) return show_backdrop(path, path.throughput);
+  // A flat background stands behind the subject. What glass bends far aside sees the surroundings, and draws its edges.
+  float behind = 0;
+  if (path.sees_backdrop) {
+    behind = glm::smoothstep(0.64F, 0.9F, glm::dot(path.ray.direction, from_octahedral(path.view)));
+    if (behind > 0) show_backdrop(path, path.throughput * behind);
+  }
+  const Sky::Look look = path.sky->look(path.ray.direction);
+  add_light(path, look.radiance * (1 - behind), LightSampler::density(*path.sky, look, path.light_weight));
+}
+
+Question Paths::question(Vertex& vertex) const {
+  Path& path = vertex.path;
+  const RayHit& hit = vertex.hit;
+  const RayTraits& traits = rays_.of(hit.draw);
+  const Material& material = *traits.instance->material;
+  Question question = question_at(rays_, hit, path.ray.direction, path.width);
+  if (traits.is_unlit) return question;
+  if (traits.is_solid_glass) {
+    const Material* before = hit.is_front ? path.media.current() : &material;
+    const Material* beyond = path.media.crossed(rays_, hit).current();
+    const float shift = path.camera->index_shift;
+    question.eta = Media::refractive_index(beyond, shift) / Media::refractive_index(before, shift);
+  }
+  const vec2 choices = path.random.pair();
+  const vec3 facing = takes_light_from_behind(material) || traits.is_stroke ? vec3(0) : hit.normal;
+  vertex.light = scene_.lights().sample(scene_.sky(traits.batch), hit.position, facing, choices.x, path.random.pair());
+  question.least_roughness = path.sight == Sight::Scattered ? biases_.least_roughness : 0;
+  question.light = to_octahedral(vertex.light.direction);
+  question.light_density = vertex.light.density;
+  question.light_radius = vertex.light.radius;
+  question.body_random = short_fractions(path.random.bits());
+  question.top_random = short_fractions(path.random.bits());
+  question.choice = choices.y;
+  return question;
+}
+
+void Paths::pass_through(Path path, const RayHit& hit, const vec3& share) {
+  path.throughput *= share;
+  path.random = path.random.forked(2);
+  constexpr float faint = 0.002F;  // blended layers in plain view have no noise
+  if (!survives(path.throughput, path.is_from_camera() ? faint : path.cutoff, path.random.pair().x)) return;
+  path.ray.origin = hit.start(path.ray.direction);
+  trace(path);
+}
+
+void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::array<Branch, 2>& branches) {
+  const auto& [path, hit, light, slot] = vertex;
+  const vec3 irradiance = path.throughput * light.irradiance;
+  if (largest(irradiance * (branches[0].light + branches[1].light)) <= 0) return;
+  const Instance& instance = *rays_.of(hit.draw).instance;
+  const bool is_behind = glm::dot(light.direction, hit.normal) < 0 && takes_light_from_behind(*instance.material);
+  // Starting on the smooth surface keeps the flat faces out of the shadow's edge.
+  const vec3 start = hit.position + hit.normal * (is_behind ? -hit.margin : hit.margin + answer.lift());
+  const bool is_sharp_edged = light.density == 0;
+  const float distance = is_sharp_edged ? light.distance : light.distance - glm::distance(start, hit.position);
+  ShadowRay shadow{
+      .ray = {start, light.shadow_direction, is_sharp_edged && !instance.traits.receives_shadow ? 0 : distance},
+      .tally = path.tally,
+      .sign = path.sign(),
+      .gains = {},
+      .unbent_share = is_sharp_edged ? 1 : std::max(1 - biases_.caustic_density / light.density, 0.0F),
+      .footprint = path.width};
+  if (path.bounces > 0) shadow.limit = biases_.limit;
+  for (int index = 0; index < 2; ++index) {
+    const Layer layer = path.layer == Layer::Undecided ? Layer(index) : path.layer;
+    const Signal first = branches[index].albedo == vec3(0) ? Signal::Sharp : direct_signal(layer);
+    shadow.gains[index] = {irradiance * branches[index].light, path.bounces > 0 ? indirect_signal(layer) : first};
+  }
+  shadows_.cast(shadow, light);
+}
+
+void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance) {
+  const Event event = branch.event;
+  const bool is_rough = event == Event::Diffuse || event == Event::Glossy || event == Event::Frosted;
+  const RayHit& hit = vertex.hit;
+  const RayTraits& traits = rays_.of(hit.draw);
+  const Path& before = vertex.path;
+  const Layer layer = before.layer == Layer::Undecided ? Layer(index) : before.layer;
+  // The answer has the roughness of the top alone.
+  const float under_top = event == Event::Frosted ? answer.roughness() : (event == Event::Glossy ? 0.3F : 1);
+  const float roughness = index == 1 ? answer.roughness() : under_top;
+  if (before.bounces == 0 && branch.albedo != vec3(0)) {
+    (*before.tally)[layer].add({before.throughput * branch.albedo, answer.normal(), hit.position, roughness},
+                               before.sign());
+  }
+  vec3 throughput = before.throughput * branch.weight;
+  if (!survives(throughput, before.cutoff, chance)) return;
+
+  Path path = before;
+  path.throughput = throughput;
+  path.random = before.random.forked(index);
+  path.layer = layer;
+  path.ray.origin = hit.start(event == Event::Straight ? path.ray.direction : from_octahedral(branch.direction));
+  if (event == Event::Straight) return trace(path);
+
+  path.ray.direction = from_octahedral(branch.direction);
+  path.last_turn = hit.position;
+  path.density = branch.density;
+  path.effort += effort_of_turn;
+  path.sky = &scene_.sky(traits.batch);
+  path.sight = event == Event::Diffuse ? Sight::Scattered : std::max(path.sight, Sight::Sharp);
+  const bool passes = event == Event::Refracted || event == Event::Frosted;
+  path.spread =
+      std::min(path.spread + answer.bend() * (passes ? 0.5F : 2) + (is_rough ? 0.2F * square(roughness) : 0), 0.5F);
+  const bool is_inside = traits.is_solid_glass && !hit.is_front;
+  path.sees_backdrop &= (passes || is_inside) && scene_.scene().background.kind != BackgroundKind::Environment;
+  if (passes && traits.is_solid_glass) {
+    path.media = path.media.crossed(rays_, hit);
+    path.is_through_solid = path.bounces > 0;
+    if (traits.instance->material->dispersion > 0 && !std::exchange(path.is_spectral, true))
+      path.throughput *= path.camera->spectrum;
+  }
+  if (is_rough && path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
+    path.tally->open.add(path.throughput, path.sign());
+    (*path.tally)[Signal::Shade].add(path.throughput, path.sign());
+    (*path.tally)[Layer::Backdrop].add({path.throughput, answer.normal(), hit.position, roughness}, path.sign());
+  }
+  path.is_caustic = !is_rough;
+  if (branch.density > 0) {
+    path.light_weight = vertex.light.total_weight;
+    path.is_through_solid = false;
+  }
+  // From its first rough surface on, a path is as likely to end as the surfaces are to absorb.
+  if (is_rough && path.bounces++ == 0 && event != Event::Frosted)
+    path.cutoff = std::max(0.7F * largest(throughput), path.cutoff);
+  trace(path);
+}
+
+void Paths::shade(Vertex& vertex, const Answer& answer) {
+  Path& path = vertex.path;
+  const RayHit& hit = vertex.hit;
+  const RayTraits& traits = rays_.of(hit.draw);
+  const float alpha = coverage(*traits.instance->material, answer.alpha());
+  const std::optional<Fog>& fog = scene_.scene().fog;
+  const float fogged = fog && path.is_from_camera() ? fog_share(*fog, glm::distance(hit.position, path.last_turn)) : 0;
+  const float present = alpha * (1 - fogged);
+  if (traits.role == Role::Multiply) return pass_through(path, hit, glm::mix(vec3(1), answer.through(), present));
+  const bool only_glows = path.sight == Sight::Scattered && !traits.instance->traits.casts_shadow;
+  const bool hides = traits.role != Role::Add && !only_glows;
+  if (!hides || alpha < 1) pass_through(path, hit, vec3(hides ? 1 - alpha : 1));
+  if (fog && fogged > 0 && hides) path.tally->plain.add(path.throughput * fog->color * (alpha - present), path.sign());
+  if (present == 0) return;
+
+  path.throughput *= present;
+  const vec3 emission = answer.emission();
+  if (path.is_from_camera() && traits.is_unlit) {
+    path.tally->plain.add(path.throughput * emission, path.sign());
+  } else if (emission != vec3(0) && traits.shows(hit.is_front)) {
+    add_light(path, emission, scene_.lights().density(hit, path.last_turn, path.light_weight));
+  }
+  if (only_glows) return;
+  const std::array branches = {answer.branch(0), answer.branch(1)};
+  if (path.is_from_camera())
+    path.tally->lit_share += largest(path.throughput * (traits.is_unlit ? branches[1].weight : vec3(1)));
+  gather_light(vertex, answer, branches);
+  const vec2 chances = path.random.pair();
+  for (int index = 0; index < 2; ++index) follow(vertex, answer, branches[index], index, chances[index]);
+}
+
+void Paths::count(std::vector<uint32_t>& counts) {
+  for (const Vertex& vertex : vertices_) ++counts[rays_.of(vertex.hit.draw).batch];
+  for (const ShadowRays::Waiting& waiting : shadows_.waiting()) ++counts[rays_.of(waiting.hit.draw).batch];
+}
+
+void Paths::ask(WaveShader& shader, std::vector<uint32_t> next) {
+  for (Vertex& vertex : vertices_) {
+    vertex.slot = next[rays_.of(vertex.hit.draw).batch]++;
+    shader.question(vertex.slot) = question(vertex);
+  }
+  for (ShadowRays::Waiting& waiting : shadows_.waiting()) {
+    waiting.slot = next[rays_.of(waiting.hit.draw).batch]++;
+    shader.question(waiting.slot) = shadows_.question(waiting);
+  }
+}
+
+void Paths::resume(const WaveShader& shader) {
+  shadows_.resume(shader);
+  std::swap(vertices_, answered_);
+  vertices_.clear();
+  for (Vertex& vertex : answered_) shade(vertex, shader.answer(vertex.slot));
+}
+
+}  // namespace limn

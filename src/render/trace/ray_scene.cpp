@@ -1,0 +1,234 @@
+#include "render/trace/ray_scene.h"
+
+#include "render/materials.h"
+
+namespace limn {
+namespace {
+
+constexpr uint8_t bit(Sight sight) { return uint8_t(1 << int(sight)); }
+
+uint8_t sights_of(const Instance& instance, Role role) {
+  const Material& material = *instance.material;
+  if (instance.traits.cuts_mask != 0) return 0;
+  const bool is_underlay = !material.depth_write && role == Role::Opaque;
+  uint8_t sights = bit(!material.depth_test ? Sight::Overlay : (is_underlay ? Sight::Underlay : Sight::Camera));
+  if (stroke_radius(instance) > 0) return sights;
+  const bool casts = instance.traits.casts_shadow && role != Role::Add && role != Role::Multiply;
+  sights |= bit(Sight::Sharp);
+  if (casts || may_glow(material)) sights |= bit(Sight::Scattered);
+  return casts ? sights | bit(Sight::Shadow) : sights;
+}
+
+RayTraits traits_of(const Draw& draw, Role role, bool is_placed) {
+  const Instance& instance = *draw.instance;
+  const Material& material = *instance.material;
+  const bool is_glass = role == Role::Glass || role == Role::ClearGlass;
+  const bool is_solid_glass = is_glass && material.thickness > 0;
+  const bool is_stroke = stroke_radius(instance) > 0;
+  const Cull cull = is_stroke || is_solid_glass ? Cull::None : instance.cull();
+  return {.instance = &instance,
+          .batch = draw.batch,
+          .role = role,
+          .sights = sights_of(instance, role),
+          .seen_sides = uint8_t(cull == Cull::None ? 3 : (cull == Cull::Back ? 1 : 2)),
+          .is_sheer = is_glass || material.alpha_mode != AlphaMode::Opaque,
+          .is_solid_glass = is_solid_glass && !is_stroke,
+          .is_unlit = is_unlit(instance),
+          .is_stroke = is_stroke,
+          .flips_winding = is_placed && instance.mirrored()};
+}
+
+RTCRay to_embree(const Ray& ray, float from) {
+  RTCRay made{};
+  std::tie(made.org_x, made.org_y, made.org_z) = std::tie(ray.origin.x, ray.origin.y, ray.origin.z);
+  std::tie(made.dir_x, made.dir_y, made.dir_z) = std::tie(ray.direction.x, ray.direction.y, ray.direction.z);
+  made.tnear = from;
+  made.tfar = ray.length;
+  made.mask = ~0U;
+  return made;
+}
+
+uint32_t draw_of(const RTCHit& hit) { return hit.instID[0] != RTC_INVALID_GEOMETRY_ID ? hit.instID[0] : hit.geomID; }
+
+}  // namespace
+
+bool may_glow(const Material& material) {
+  return material.lighting != Lighting::Unlit &&
+         (material.emissive * material.emissive_strength != vec3(0) || surface_shader(material) != nullptr);
+}
+
+/// Embree's context for one ray, with what its filter needs.
+struct RayScene::Query : RTCIntersectContext {
+  Query(const RayScene& owner, const Ray& traced, Sight with)
+      : RTCIntersectContext{}, scene(owner), ray(traced), sight(with) {
+    rtcInitIntersectContext(this);
+  }
+
+  /// Has Embree ask `accepts(query, draw, is_front)` about each face that is not clipped away.
+  template <class Accepts>
+  void filter_by(Accepts /*accepts*/) {
+    filter = [](const RTCFilterFunctionNArguments* arguments) {
+      auto& query = *static_cast<Query*>(arguments->context);
+      // For an instance, both are in its own space.
+      const auto& local = *reinterpret_cast<const RTCRay*>(arguments->ray);
+      const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
+      const RayTraits& draw = query.scene.draws_[draw_of(hit)];
+      const bool is_front =
+          (hit.Ng_x * local.dir_x + hit.Ng_y * local.dir_y + hit.Ng_z * local.dir_z < 0) != draw.flips_winding;
+      const bool is_there = !query.scene.is_clipped(draw, query.ray.origin + query.ray.direction * local.tfar);
+      if (!is_there || !Accepts()(query, draw, is_front)) arguments->valid[0] = 0;
+    };
+  }
+
+  const RayScene& scene;
+  const Ray& ray;
+  Sight sight;
+  uint8_t masks = 0;
+  bool met_sheer = false;
+  const RayHit* touched = nullptr;
+};
+
+RayScene::RayScene(const DrawList& list, const RayGeometry& geometry)
+    : list_(list), geometry_(geometry), embree_(embree()) {
+  for (const Draw& draw : list.draws()) {
+    const bool is_placed = geometry.placed_vertices(uint32_t(draws_.size())) != nullptr;
+    const RayTraits& traits =
+        draws_.emplace_back(traits_of(draw, list.drawables().batches()[draw.batch].role, is_placed));
+    any_sights_ |= traits.sights;
+    common_sights_ &= traits.sights;
+    if (traits.seen_sides != 3 || draw.instance->traits.shows_in_mask != 0 ||
+        draw.instance->traits.hides_in_mask != 0) {
+      common_sights_ &= ~(bit(Sight::Overlay) | bit(Sight::Camera) | bit(Sight::Underlay));
+    }
+    has_masks_ |= draw.instance->traits.cuts_mask != 0;
+    has_sheer_ |= traits.is_sheer;
+    solids_ += traits.is_solid_glass ? 1 : 0;
+  }
+  for (const ClipPlane& plane : list.drawables().scene().clip_planes) {
+    clip_planes_.emplace_back(plane.normal, glm::dot(plane.normal, list.origin() - plane.point));
+    common_sights_ = 0;
+  }
+}
+
+bool RayScene::is_clipped(const RayTraits& draw, const vec3& point) const {
+  const auto cuts = [&](const vec4& plane) { return glm::dot(plane, vec4(point, 1)) < 0; };
+  return !clip_planes_.empty() && draw.instance->traits.clipped && std::ranges::any_of(clip_planes_, cuts);
+}
+
+uint8_t RayScene::masks_along(const Ray& ray) const {
+  if (!has_masks_) return 0;
+  Query query(*this, ray, Sight::Camera);
+  query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
+    if (draw.shows(is_front)) self.masks |= draw.instance->traits.cuts_mask;
+    return false;
+  });
+  RTCRay traced = to_embree(ray, 0);
+  embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
+  return query.masks;
+}
+
+std::array<vec3, 3> RayScene::corners(uint32_t draw, uint32_t face) const {
+  const Instance& instance = *draws_[draw].instance;
+  const uvec3 indices = instance.mesh->faces[face];
+  if (const vec3* placed = geometry_.placed_vertices(draw))
+    return {placed[indices.x], placed[indices.y], placed[indices.z]};
+  const auto place = [&](uint32_t index) {
+    return vec3(transform_point(instance.matrix, instance.mesh->positions[index]) - list_.origin());
+  };
+  return {place(indices.x), place(indices.y), place(indices.z)};
+}
+
+RayHit RayScene::point_on(uint32_t draw, uint32_t face, const vec2& barycentrics, const vec3& direction) const {
+  const auto [a, b, c] = corners(draw, face);
+  const vec3 reach = glm::max(glm::abs(a), glm::max(glm::abs(b), glm::abs(c)));
+  const vec3 normal = normalize_or(glm::cross(b - a, c - a), -direction);
+  const bool faces_ray = glm::dot(normal, direction) < 0;
+  const Instance& instance = *draws_[draw].instance;
+  // Rounding moves each coordinate by a share of its size. That along the normal matters most, so a wide floor still
+  // has a small margin.
+  float margin = 0x1p-19F * glm::dot(glm::abs(normal), reach) + 0x1p-25F * largest(reach);
+  bool is_mirrored = draws_[draw].flips_winding;
+  if (geometry_.placed_vertices(draw) == nullptr) {
+    margin += 0x1p-19F * float(largest(reach) + glm::distance(dvec3(instance.matrix[3]), list_.origin()));
+    is_mirrored = instance.mirrored();
+  }
+  return {.draw = draw,
+          .face = face,
+          .barycentrics = barycentrics,
+          .position = a + (b - a) * barycentrics.x + (c - a) * barycentrics.y,
+          .normal = faces_ray ? normal : -normal,
+          .margin = margin,
+          .is_front = faces_ray != is_mirrored};
+}
+
+RayHit RayScene::nearest(Query& query, float from) const {
+  RTCRayHit traced{to_embree(query.ray, from), {}};
+  traced.hit.geomID = traced.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+  embree_.rtcIntersect1(geometry_.scene(), &query, &traced);
+  if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+  const uint32_t draw = draw_of(traced.hit);
+  const Ray& ray = query.ray;
+  if (!draws_[draw].is_stroke) {
+    RayHit hit = point_on(draw, traced.hit.primID, {traced.hit.u, traced.hit.v}, ray.direction);
+    hit.distance = traced.ray.tfar;
+    return hit;
+  }
+  const uint32_t strokes_a_face = draws_[draw].instance->mesh->topology == Topology::Triangles ? 3 : 1;
+  const float along = traced.hit.u;
+  const std::array on_edges = {vec2(along, 0), vec2(1 - along, along), vec2(0, 1 - along)};
+  return {.draw = draw,
+          .face = traced.hit.primID / strokes_a_face,
+          .barycentrics = on_edges[traced.hit.primID % strokes_a_face],
+          .distance = traced.ray.tfar,
+          .position = ray.origin + ray.direction * traced.ray.tfar,
+          .normal = -ray.direction,
+          .margin = 1e-4F * traced.ray.tfar};
+}
+
+RayHit RayScene::intersect(const Ray& ray, Sight sight, uint8_t masks) const {
+  Query query(*this, ray, sight);
+  query.masks = masks;
+  if ((common_sights_ & bit(sight)) == 0) {
+    query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
+      if ((draw.sights & bit(self.sight)) == 0) return false;
+      const Traits& traits = draw.instance->traits;
+      const bool is_unmasked = (self.masks & (traits.shows_in_mask | traits.hides_in_mask)) == traits.shows_in_mask;
+      return self.sight > Sight::Underlay || (draw.shows(is_front) && is_unmasked);
+    });
+  }
+  return nearest(query, 0);
+}
+
+void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
+  if (solids_ < 2 || !draws_[hit.draw].is_solid_glass) return;
+  const auto gap = float(draws_[hit.draw].instance->bounds.radius() * 1e-3);
+  const Ray probe{hit.position - ray.direction * gap, ray.direction, 2 * gap};
+  Query query(*this, probe, Sight::Sharp);
+  query.touched = &hit;
+  query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
+    return draw.is_solid_glass && &draw != &self.scene.of(self.touched->draw) && is_front != self.touched->is_front;
+  });
+  RayHit other = nearest(query, 0);
+  if (other.draw == RayHit::none) return;
+  other.distance = hit.distance;
+  if (other.is_front) std::swap(hit, other);
+  hit.also_leaves = other.draw;
+  hit.margin += std::abs(glm::dot(other.position - hit.position, hit.normal)) + other.margin;
+}
+
+RayScene::Blockage RayScene::blockage(const Ray& ray) const {
+  Query query(*this, ray, Sight::Shadow);
+  if (has_sheer_ || (common_sights_ & bit(Sight::Shadow)) == 0) {
+    query.filter_by([](Query& self, const RayTraits& draw, bool) {
+      const bool casts = (draw.sights & bit(Sight::Shadow)) != 0;
+      self.met_sheer |= casts && draw.is_sheer;
+      return casts && !draw.is_sheer;
+    });
+  }
+  RTCRay traced = to_embree(ray, 0);
+  embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
+  if (traced.tfar < 0) return Blockage::Opaque;
+  return query.met_sheer ? Blockage::Sheer : Blockage::None;
+}
+
+}  // namespace limn

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "render/trace/sampling.h"
+
+namespace limn {
+
+/// The parts of a pixel that are filtered apart, since each has edges and noise of its own. Direct light is that of
+/// the light's sample at the first rough surface, which is where hard shadows come from.
+enum class Signal : uint8_t {
+  BodyDirect,
+  BodyIndirect,
+  TopDirect,
+  TopIndirect,
+  Shade,  // how much of the background is hidden by a shadow on the ground, or by what is behind frosted glass
+  Sharp,  // light that has met no rough surface, and is never filtered
+};
+
+/// Signals that share a guide. A path's layer is the branch that it takes at its first surface.
+enum class Layer : uint8_t { Body, Top, Backdrop, Undecided };
+
+inline Layer layer_of(Signal signal) { return Layer(int(signal) / 2); }
+inline Signal direct_signal(Layer layer) { return Signal(2 * int(layer)); }
+inline Signal indirect_signal(Layer layer) { return Signal(2 * int(layer) + 1); }
+
+/// A sum of samples. Every other sample has the sign -1, so the two halves' difference tells how noisy the sum is,
+/// however well the samples are stratified.
+struct Sum {
+  vec3 total{0};
+  float imbalance = 0;
+
+  void add(const vec3& value, float sign) {
+    total += value;
+    imbalance += sign * luminance(value);
+  }
+};
+
+/// The first rough surfaces that a pixel shows, which may be in a mirror or behind glass. The sums are weighted.
+struct Guide {
+  Sum albedo;
+  vec3 normal{0};
+  float roughness = 0;
+  vec3 position{0};
+  float weight = 0;
+
+  struct Surface {
+    vec3 albedo;
+    vec3 normal;
+    vec3 position;
+    float roughness;
+  };
+
+  void add(const Surface& surface, float sign) {
+    const float share = largest(surface.albedo);
+    albedo.add(surface.albedo, sign);
+    normal += surface.normal * share;
+    roughness += surface.roughness * share;
+    position += surface.position * share;
+    weight += share;
+  }
+};
+
+/// All that the samples of one pixel have found.
+struct Tally {
+  std::array<Sum, 6> signals;
+  std::array<Guide, 3> guides;
+  Sum plain;  // as in Mix
+  Sum open;
+  vec3 sky{0};  // the environment as a background, times `open`
+  float lit_share = 0;
+  int samples = 0;
+
+  [[nodiscard]] Sum& operator[](Signal signal) { return signals[size_t(signal)]; }
+  [[nodiscard]] const Sum& operator[](Signal signal) const { return signals[size_t(signal)]; }
+  [[nodiscard]] Guide& operator[](Layer layer) { return guides[size_t(layer)]; }
+  [[nodiscard]] const Guide& operator[](Layer layer) const { return guides[size_t(layer)]; }
+};
+
+}  // namespace limn
