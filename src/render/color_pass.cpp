@@ -64,7 +64,8 @@ void ColorPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, cons
   const Scene& scene = *shot.scene;
   const View& view = shot.view;
   const std::unique_ptr<Drawables> drawables = staging.stage(gpu, shot);
-  const Frame frame{gpu, staging, shots, shot, *drawables, threads};
+  Team team(scene.output.quality == Quality::High ? threads : 1);
+  const Frame frame{gpu, staging, shots, shot, *drawables, team};
   make_resident(gpu, *drawables);
   if (!frame.is_traced() && shot.ground && scene.ground) {
     drawables->add_ground(ground_.instance(gpu, *drawables, *shot.ground, scene.ground->opacity));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.h"
 #include "render/staging.h"
 
 namespace limn {
@@ -11,7 +12,7 @@ struct Frame {
   const ShotSource& shots;
   const Shot& shot;
   const Drawables& drawables;
-  int threads;
+  Team& team;
 
   [[nodiscard]] bool is_traced() const { return shot.scene->output.quality == Quality::High; }
 };

@@ -1,6 +1,5 @@
 #include "render/trace/denoiser.h"
 
-#include "base/parallel.h"
 #include "base/stopwatch.h"
 
 namespace limn {
@@ -10,11 +9,20 @@ float knob(const char* name, float otherwise) {
   const char* t = std::getenv(name);
   return t ? std::atof(t) : otherwise;
 }
-const float K_VALUE = knob("K_VALUE", 0.12F), K_NORMAL = knob("K_NORMAL", 10), K_PLANE = knob("K_PLANE", 8),
-            K_LEFT = knob("K_LEFT", 0.1F), K_EDGE = knob("K_EDGE", 4), K_ALB = knob("K_ALB", 1);
+const float K_VALUE = knob("K_VALUE", 0.03F), K_NORMAL = knob("K_NORMAL", 16), K_PLANE = knob("K_PLANE", 8),
+            K_LEFT = knob("K_LEFT", 0.12F), K_EDGE = knob("K_EDGE", 4), K_ALB = knob("K_ALB", 1);
 
+const float K_IID = knob("K_IID", 0.15F), K_GROW = knob("K_GROW", 1.4F), K_LAST = knob("K_LAST", 0.02F),
+            K_LOOSE = knob("K_LOOSE", 30), K_FAINT = knob("K_FAINT", 0.2F);
 // Steps that share no factor leave no lattice.
-constexpr std::array steps = {1, 1, 2, 3, 5, 8, 13};
+const std::array<Denoiser::Pass, 8> passes = {{{1, K_VALUE},
+                                               {1, K_VALUE},
+                                               {2, K_VALUE* K_GROW},
+                                               {3, K_VALUE* std::pow(K_GROW, 2.F)},
+                                               {5, K_VALUE* std::pow(K_GROW, 3.F)},
+                                               {8, K_VALUE* std::pow(K_GROW, 4.F)},
+                                               {12, K_VALUE* std::pow(K_GROW, 5.F)},
+                                               {1, K_LAST}}};
 constexpr int variance_radius = 2;
 constexpr int run = 16;  // pixels that are filtered together
 constexpr int border = 16;
@@ -25,9 +33,9 @@ float falloff(float x) {
   return square(square(0.5F * (left + std::abs(left))));
 }
 
-void for_each_row(int rows, int threads, const std::function<void(int)>& task) {
+void for_each_row(int rows, Team& team, const std::function<void(int)>& task) {
   constexpr int part = 8;
-  parallel_for((rows + part - 1) / part, threads, [&](size_t index) {
+  team.run((rows + part - 1) / part, [&](size_t index) {
     for (int y = int(index) * part; y < std::min(int(index + 1) * part, rows); ++y) task(y);
   });
 }
@@ -48,8 +56,11 @@ void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
       // A channel that the surface hardly reflects tells nothing of the light, which is then taken to be grey.
       const float grey = luminance(tally[signal].total) / albedo;
       const float floor = 0.01F * albedo;
-      value = vec4((tally[signal].total + floor * grey) / (guide.albedo.total + floor),
-                   square((tally[signal].imbalance - grey * guide.albedo.imbalance) / albedo));
+      const Sum& sum = tally[signal];
+      const float scatter =
+          signal == Signal::Shade ? 0 : sum.scatter(tally.samples) - square(grey) * guide.albedo.scatter(tally.samples);
+      const float variance = square(sum.imbalance - grey * guide.albedo.imbalance) + K_IID * std::max(scatter, 0.0F);
+      value = vec4((sum.total + floor * grey) / (guide.albedo.total + floor), variance / square(albedo));
     }
     const float mean = is_there ? 1 / guide.weight : 0;
     for (int channel = 0; channel < 4; ++channel) next_[channel][at] = values_[channel][at] = value[channel];
@@ -79,18 +90,19 @@ void Denoiser::spread_variance(int y) {
       }
     }
     float* out = &values_[3][index(x, y)];
-    for (int i = 0; i < run; ++i) out[i] = sums[i] / (weights[i] + 1e-20F);
+    for (int i = 0; i < run; ++i) out[i] = std::max(out[i], sums[i] / (weights[i] + 1e-20F));
   }
 }
 
-[[gnu::target_clones("avx2", "default")]] void Denoiser::filter_row(int y, int step) {
+[[gnu::target_clones("avx2", "default")]] void Denoiser::filter_row(int y, const Pass& pass) {
   const auto [red, green, blue, variance] =
       std::array{values_[0].data(), values_[1].data(), values_[2].data(), values_[3].data()};
   const auto [nx, ny, nz] = std::array{normals_[0].data(), normals_[1].data(), normals_[2].data()};
   const auto [px, py, pz] = std::array{positions_[0].data(), positions_[1].data(), positions_[2].data()};
   const float* strength = strengths_.data();
   const float* sharpness = sharpnesses_.data();
-  const float kv = K_VALUE, kp = K_PLANE;
+  const float kv = pass.strictness, kp = K_PLANE;
+  const float kl = K_LOOSE;
   for (size_t first = index(0, y); first < index(size_.x, y); first += run) {
     std::array<std::array<float, run>, 4> changes{};
     std::array<float, run> given{};
@@ -100,7 +112,7 @@ void Denoiser::spread_variance(int y) {
       const ivec2 offset(tap % 3 - 1, tap / 3 - 1);
       if (offset == ivec2(0)) continue;
       const float kernel = offset.x != 0 && offset.y != 0 ? 0.09F : 0.12F;
-      const size_t other = first + (offset.y * ptrdiff_t(stride_) + offset.x) * step;
+      const size_t other = first + (offset.y * ptrdiff_t(stride_) + offset.x) * pass.step;
       for (size_t i = 0; i < run; ++i) {
         const size_t p = first + i;
         const size_t q = other + i;
@@ -110,8 +122,11 @@ void Denoiser::spread_variance(int y) {
         const std::array apart = {px[q] - px[p], py[q] - py[p], pz[q] - pz[p]};
         const float rise = apart[0] * (nx[p] + nx[q]) + apart[1] * (ny[p] + ny[q]) + apart[2] * (nz[p] + nz[q]);
         const float slope = square(0.5F * rise) / (square(apart[0]) + square(apart[1]) + square(apart[2]) + 1e-30F);
-        const float unlike =
-            kv * contrast / (variance[p] + variance[q] + 1e-30F) + turn * (sharpness[p] + sharpness[q]) + kp * slope;
+        const float noise = variance[p] + variance[q] + 1e-30F;
+        // A change of shape matters as far as the change of light that it may cause stands out from the noise.
+        const float level = square(red[p] + green[p] + blue[p] + red[q] + green[q] + blue[q]) / 36;
+        const float clarity = level / (level + kl * noise);
+        const float unlike = kv * contrast / noise + clarity * (turn * (sharpness[p] + sharpness[q]) + kp * slope);
         // A faint pixel's light is ill measured. One without noise is left alone.
         const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
         const float weight = kernel * trust * falloff(std::min(unlike, 4.0F));
@@ -129,7 +144,23 @@ void Denoiser::spread_variance(int y) {
   }
 }
 
-void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, int threads, Image<vec3>& sum) {
+/// The pixel's light, moved by up to `most` into the range of its neighbours. That ends what is left of a firefly.
+vec3 Denoiser::despeckled(int x, int y, float most) const {
+  const auto light_at = [&](size_t at) { return vec3(values_[0][at], values_[1][at], values_[2][at]); };
+  const vec3 own = light_at(index(x, y));
+  if (most == 0) return own;
+  vec3 low(std::numeric_limits<float>::infinity());
+  vec3 high = -low;
+  for (const ivec2 offset : {ivec2(-1, -1), {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}) {
+    const size_t at = index(x + offset.x, y + offset.y);
+    if (strengths_[at] == 0) continue;
+    low = glm::min(low, light_at(at));
+    high = glm::max(high, light_at(at));
+  }
+  return low.x > high.x ? own : glm::clamp(glm::clamp(own, low, high), own - most, own + most);
+}
+
+void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, Team& team, Image<vec3>& sum) {
   const Stopwatch stopwatch("denoise");
   if (std::ranges::all_of(tallies.pixels, [&](const Tally& tally) { return tally[signal].total == vec3(0); })) return;
   if (std::exchange(size_, tallies.size) != tallies.size) {
@@ -139,26 +170,28 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, int thre
     for (auto* planes : {&normals_, &positions_}) planes->fill(zeros);
     strengths_ = sharpnesses_ = zeros;
   }
-  for_each_row(size_.y, threads, [&](int y) { load_row(tallies, signal, y); });
-  for_each_row(size_.y, threads, [&](int y) { spread_variance(y); });
-  for (const int step : steps) {
-    for_each_row(size_.y, threads, [&](int y) { filter_row(y, step); });
+  for_each_row(size_.y, team, [&](int y) { load_row(tallies, signal, y); });
+  for_each_row(size_.y, team, [&](int y) { spread_variance(y); });
+  first_variances_ = values_[3];
+  for (const Pass& pass : passes) {
+    for_each_row(size_.y, team, [&](int y) { filter_row(y, pass); });
     std::swap(values_, next_);
   }
-  for_each_row(size_.y, threads, [&](int y) {
+  for_each_row(size_.y, team, [&](int y) {
     for (int x = 0; x < size_.x; ++x) {
       const size_t at = index(x, y);
       if (strengths_[at] == 0) continue;
       const Tally& tally = tallies.at(x, y);
-      const vec3 light(values_[0][at], values_[1][at], values_[2][at]);
-      sum.at(x, y) += light * tally[layer_of(signal)].albedo.total / float(tally.samples);
+      const vec3& albedo = tally[layer_of(signal)].albedo.total;
+      const vec3 light = despeckled(x, y, 4 * std::sqrt(first_variances_[at]));
+      sum.at(x, y) += light * albedo / float(tally.samples);
     }
   });
 }
 
 float squared_error(const Tally& tally, float exposure) {
-  float light = luminance(tally[Signal::Sharp].total + tally.sky);
-  float variance = square(tally[Signal::Sharp].imbalance);
+  float light = luminance(tally[Signal::Sharp].total + tally[Signal::Faint].total + tally.sky);
+  float variance = square(tally[Signal::Sharp].imbalance) + square(K_FAINT * tally[Signal::Faint].imbalance);
   for (const Layer layer : {Layer::Body, Layer::Top}) {
     const Guide& guide = tally[layer];
     const float albedo = luminance(guide.albedo.total);

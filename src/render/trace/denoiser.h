@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.h"
 #include "image/image.h"
 #include "render/trace/tally.h"
 
@@ -11,10 +12,15 @@ namespace limn {
 class Denoiser {
  public:
   /// How many pixels away the tallies can affect a result.
-  static constexpr int reach = 35;
+  static constexpr int reach = 36;
+
+  struct Pass {
+    int step;
+    float strictness;  // how much a difference counts against the noise
+  };
 
   /// Adds the mean of the signal to each pixel of `sum`, which has the size of `tallies`.
-  void add_filtered(const Image<Tally>& tallies, Signal signal, int threads, Image<vec3>& sum);
+  void add_filtered(const Image<Tally>& tallies, Signal signal, Team& team, Image<vec3>& sum);
 
  private:
   /// Red, green, blue and variance, each with a border so that no read needs a test.
@@ -23,12 +29,14 @@ class Denoiser {
   [[nodiscard]] size_t index(int x, int y) const;
   void load_row(const Image<Tally>& tallies, Signal signal, int y);
   void spread_variance(int y);
-  void filter_row(int y, int step);
+  void filter_row(int y, const Pass& pass);
+  [[nodiscard]] vec3 despeckled(int x, int y, float most) const;
 
   ivec2 size_{0};
   size_t stride_ = 0;
   Values values_;
   Values next_;
+  std::vector<float> first_variances_;
   std::array<std::vector<float>, 3> normals_;
   std::array<std::vector<float>, 3> positions_;
   std::vector<float> strengths_;    // of the albedo; 0 where the layer is not there

@@ -36,8 +36,7 @@ void GroundCatcher::catch_shadow(ShadowRays& shadows, ShadowRay shadow, const ve
     shadows.cast(shadow);
   };
   constexpr auto half_turn = float(pi);
-  const float choice = random.pair().x;
-  const LightSample light = scene_.lights().sample(sky, point, vec3(0, 1, 0), choice, random.pair());
+  const LightSample light = scene_.lights().sample(sky, point, vec3(0, 1, 0), {random.pair().x, random.pair(), 1});
   if (light.casts_shadow && !light.is_emitter) {
     const float cosine = std::max(light.direction.y, 0.0F);
     const float share = light.density > 0 ? power_heuristic(light.density, cosine / half_turn) : 1;
@@ -45,7 +44,7 @@ void GroundCatcher::catch_shadow(ShadowRays& shadows, ShadowRay shadow, const ve
   }
   const vec2 across = in_unit_disc(random.pair());
   const vec3 direction(across.x, std::sqrt(std::max(1 - glm::dot(across, across), 1e-6F)), across.y);
-  const Sky::Look look = sky.look(direction);
+  const Sky::Look look = sky.look(direction, true);
   const float share = power_heuristic(direction.y / half_turn, LightSampler::density(sky, look, light.total_weight));
   lose({point, direction}, luminance(look.radiance) * half_turn * share);
 }

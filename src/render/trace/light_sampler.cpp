@@ -6,6 +6,33 @@
 namespace limn {
 namespace {
 
+/// Picks one of many by their weights, in a single pass and with a single random number.
+class Reservoir {
+ public:
+  explicit Reservoir(float random) : random_(random) {}
+
+  /// Whether this one replaces the pick so far.
+  bool takes(float weight) {
+    if (weight <= 0) return false;
+    total_ += weight;
+    const double chance = double(weight) / total_;
+    const bool is_taken = random_ < chance || chance >= 1;
+    random_ = is_taken ? random_ / chance : (random_ - chance) / (1 - chance);
+    if (is_taken) picked_ = weight;
+    return is_taken;
+  }
+
+  [[nodiscard]] float total() const { return total_; }
+  [[nodiscard]] float picked_weight() const { return picked_; }
+  /// Uniform again.
+  [[nodiscard]] float random() const { return float(random_); }
+
+ private:
+  double random_;
+  float total_ = 0;
+  float picked_ = 0;
+};
+
 float group_weight(const Emitters::Group& group, const vec3& position) {
   const vec3 offset = group.centre - position;
   return std::sqrt(group.intensity / std::max(glm::dot(offset, offset), square(group.radius)));
@@ -66,13 +93,20 @@ void LightSampler::sample_lamp(const Lamp& lamp, const vec3& position, const vec
   if (!lamp.is_parallel) sample.distance = std::max(light.distance - lamp.radius, 0.0F);
 }
 
-void LightSampler::sample_emitter(const Emitters::Group& group, const vec3& position, const vec2& random,
+void LightSampler::sample_emitter(const Emitters::Group& group, const vec3& position, Randoms random,
                                   LightSample& sample) const {
-  const Emitters::Point point = emitters_.sample(group, position, random);
+  // Much of a lamp faces away, so this picks among a few points by how much each gives (Talbot et al. 2005).
+  Emitters::Point point;
+  Reservoir reservoir(random.choice);
+  for (int index = 0; index < random.candidates; ++index) {
+    const vec2 shift = float(index) * vec2(0.7549F, 0.5698F);
+    const Emitters::Point candidate = emitters_.sample(group, position, glm::fract(random.place + shift));
+    if (candidate.density > 0 && reservoir.takes(1 / candidate.density)) point = candidate;
+  }
   if (point.density == 0) return;
   const std::optional<vec3> even = emitters_.even_radiance(point.hit.draw);
   sample.direction = sample.shadow_direction = point.direction;
-  sample.irradiance = even.value_or(vec3(1)) / point.density;
+  sample.irradiance = even.value_or(vec3(1)) * (reservoir.total() / float(random.candidates));
   sample.density = point.density;
   sample.is_emitter = true;
   const float cosine = std::abs(glm::dot(point.hit.normal, point.direction));
@@ -83,35 +117,26 @@ void LightSampler::sample_emitter(const Emitters::Group& group, const vec3& posi
   sample.emitter_barycentrics = point.hit.barycentrics;
 }
 
-LightSample LightSampler::sample(const Sky& sky, const vec3& position, const vec3& normal, float choice,
-                                 const vec2& random) const {
-  // A reservoir of one, which needs a single pass and a single random number.
-  LightSample sample;
-  float chosen_weight = sample.total_weight = std::sqrt(sky.strength());
+LightSample LightSampler::sample(const Sky& sky, const vec3& position, const vec3& normal, Randoms random) const {
+  Reservoir reservoir(random.choice);
+  reservoir.takes(std::sqrt(sky.strength()));
   const Lamp* chosen_lamp = nullptr;
   const Emitters::Group* chosen_group = nullptr;
-  double left = choice;
-  const auto takes = [&](float weight) {
-    if (weight <= 0) return false;
-    sample.total_weight += weight;
-    const double chance = double(weight) / sample.total_weight;
-    const bool is_taken = left < chance;
-    left = is_taken ? left / chance : (left - chance) / (1 - chance);
-    if (is_taken) chosen_weight = weight;
-    return is_taken;
-  };
   for (const Lamp& lamp : lamps_) {
-    if (takes(weight_of(lamp, position, normal))) chosen_lamp = &lamp;
+    if (reservoir.takes(weight_of(lamp, position, normal))) chosen_lamp = &lamp;
   }
   for (const Emitters::Group& group : emitters_.groups()) {
-    if (takes(group_weight(group, position))) chosen_group = &group;
+    if (reservoir.takes(group_weight(group, position))) chosen_group = &group;
   }
+  LightSample sample{.total_weight = reservoir.total()};
+  const float chosen_weight = reservoir.picked_weight();
   if (chosen_weight == 0) return sample;
+  random.choice = reservoir.random();
   if (chosen_group != nullptr) {
     sample_emitter(*chosen_group, position, random, sample);
   } else if (chosen_lamp != nullptr) {
-    sample_lamp(*chosen_lamp, position, random, sample);
-  } else if (const Sky::Look look = sky.sample(random); look.density > 0) {
+    sample_lamp(*chosen_lamp, position, random.place, sample);
+  } else if (const Sky::Look look = sky.sample(random.place); look.density > 0) {
     sample.direction = sample.shadow_direction = look.direction;
     sample.irradiance = look.radiance / look.density;
     sample.density = look.density;

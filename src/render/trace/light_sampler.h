@@ -25,12 +25,18 @@ struct LightSample {
 /// Chooses among the sky, the scene's lights and the surfaces that glow, by how much each is likely to give.
 class LightSampler {
  public:
+  struct Randoms {
+    float choice;
+    vec2 place;
+    int candidates;  // how many points of a glowing surface to choose among
+  };
+
   /// `emitters` must outlive it. Positions are relative to `origin`.
   LightSampler(const std::vector<Light>& lights, const Emitters& emitters, const dvec3& origin);
 
+  [[nodiscard]] bool has_lamps() const { return !lamps_.empty(); }
   /// `normal` is zero for a surface that takes light from both sides.
-  [[nodiscard]] LightSample sample(const Sky& sky, const vec3& position, const vec3& normal, float choice,
-                                   const vec2& random) const;
+  [[nodiscard]] LightSample sample(const Sky& sky, const vec3& position, const vec3& normal, Randoms random) const;
 
   /// The density with which `sample` would have found what a ray met. `total_weight` is that of the sample at its
   /// start.
@@ -61,8 +67,7 @@ class LightSampler {
   static Arrival arrival(const Lamp& lamp, const vec3& position);
   static float weight_of(const Lamp& lamp, const vec3& position, const vec3& normal);
   static void sample_lamp(const Lamp& lamp, const vec3& position, const vec2& random, LightSample& sample);
-  void sample_emitter(const Emitters::Group& group, const vec3& position, const vec2& random,
-                      LightSample& sample) const;
+  void sample_emitter(const Emitters::Group& group, const vec3& position, Randoms random, LightSample& sample) const;
 
   std::vector<Lamp> lamps_;
   const Emitters& emitters_;

@@ -22,8 +22,8 @@ class Media {
   /// Beyond a solid's surface.
   [[nodiscard]] Media crossed(const RayScene& rays, const RayHit& hit) const {
     Media beyond = *this;
-    const Material* material = rays.of(hit.draw).instance->material;
-    if (hit.also_leaves != RayHit::none) beyond.leave(rays.of(hit.also_leaves).instance->material);
+    const Material* material = rays.of(hit.draw).material;
+    if (hit.also_leaves != RayHit::none) beyond.leave(rays.of(hit.also_leaves).material);
     if (hit.is_front) {
       beyond.count_ = std::min(beyond.count_, capacity - 1);
       beyond.inside_[beyond.count_++] = material;

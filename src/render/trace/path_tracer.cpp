@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "render/shading.h"
 
@@ -13,8 +12,8 @@ float knob(const char* name, float otherwise) {
   const char* t = std::getenv(name);
   return t ? std::atof(t) : otherwise;
 }
-const float K_ERR = knob("K_ERR", 0.015F), K_MOST = knob("K_MOST", 8), K_FIRST = knob("K_FIRST", 2),
-            K_LANE = knob("K_LANE", 4096);
+const float K_W = knob("K_W", 32), K_ERR = knob("K_ERR", 0.015F), K_MOST = knob("K_MOST", 8),
+            K_FIRST = knob("K_FIRST", 4), K_LANE = knob("K_LANE", 4096);
 
 constexpr int block_side = 4;  // a block's pixels decide together whether to take more samples
 constexpr int margin = (Denoiser::reach + block_side - 1) / block_side * block_side;
@@ -54,10 +53,10 @@ void PathTracer::trace(const Frame& frame, const std::vector<Rect>& blocks, cons
   std::optional<GroundCatcher> ground;
   if (frame.shot.ground) ground.emplace(scene_, traced_patch(frame.shot, *frame.shot.ground));
   const Biases biases(sample_count(frame.shot), Film(*frame.shot.scene).exposure);
-  std::vector<Paths> lanes(size_t(frame.threads) * 4, Paths(scene_, ground ? &*ground : nullptr, biases));
+  std::vector<Paths> lanes(size_t(frame.team.size()) * 4, Paths(scene_, ground ? &*ground : nullptr, biases));
   const size_t batches = scene_.list().drawables().batches().size();
   // A wave costs something for each batch, but a small one stays in the cache.
-  const size_t lane_size = std::min<size_t>(size_t(K_LANE) + 512 * batches / frame.threads, 200'000 / lanes.size());
+  const size_t lane_size = std::min<size_t>(size_t(K_LANE) + 512 * batches / frame.team.size(), 200'000 / lanes.size());
   std::vector<std::vector<uint32_t>> slots(lanes.size());
   // All samples of a pixel start together in one lane, so their light is always added in the same order.
   std::atomic<size_t> next_block = 0;
@@ -72,10 +71,10 @@ void PathTracer::trace(const Frame& frame, const std::vector<Rect>& blocks, cons
       }
     }
   };
-  for (int threads = frame.threads;;) {
+  while (true) {
     {
       const Stopwatch stopwatch("trace");
-      parallel_for(lanes.size(), threads, [&](size_t lane) {
+      frame.team.run(lanes.size(), [&](size_t lane) {
         lanes[lane].resume(shader_);
         refill(lanes[lane]);
         slots[lane].assign(batches, 0);
@@ -90,11 +89,14 @@ void PathTracer::trace(const Frame& frame, const std::vector<Rect>& blocks, cons
         counts[batch] += std::exchange(lane[batch], counts[batch]);
       }
     }
+    static size_t all = 0, waves = 0;
+    all += total;
+    ++waves;
+    if (total == 0 && std::getenv("K_LOG")) fprintf(stderr, "  questions %zu waves %zu\n", all, waves);
     if (total == 0) return;
-    constexpr size_t few_questions = 500;
-    threads = total < few_questions ? 1 : frame.threads;
+    const Stopwatch stopwatch("ask");
     const std::vector<uint32_t> firsts = shader_.begin(counts);
-    parallel_for(lanes.size(), threads, [&](size_t lane) {
+    frame.team.run(lanes.size(), [&](size_t lane) {
       std::ranges::transform(slots[lane], firsts, slots[lane].begin(), std::plus<>());
       lanes[lane].ask(shader_, slots[lane]);
     });
@@ -136,13 +138,19 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
   if (geometry_moves_) return run_round(frame, blocks, 0, even(asked));
 
   const float exposure = Film(*frame.shot.scene).exposure;
-  const float tolerated = square(K_ERR) * 16 / float(asked);
+  // Doubling a block's samples halves its squared error and doubles its work, so samples go where they gain the most.
+  const float worthwhile = square(K_ERR * 16 / float(asked)) / 24;
   const auto is_settled = [&](const Rect& block) {
-    float sum = 0;
+    float gain = 0;
     for (int y = block.low.y; y < block.high.y; ++y) {
-      for (int x = block.low.x; x < block.high.x; ++x) sum += squared_error(tally_at({x, y}), exposure);
+      for (int x = block.low.x; x < block.high.x; ++x) {
+        const Tally& tally = tally_at({x, y});
+        // Very few samples can miss rare light altogether, and then seem better than they are.
+        const auto work = float(tally.samples + tally.surfaces);
+        gain += squared_error(tally, exposure) - worthwhile * work * square(std::min(work / K_W, 1.0F));
+      }
     }
-    return sum <= tolerated * float(block.area());
+    return gain <= 0;
   };
   const int most = std::max(asked, std::min(int(K_MOST) * asked, 2048));
   for (int round = 0, taken = 0; taken < most && !blocks.empty(); ++round) {
@@ -157,10 +165,11 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
 void PathTracer::develop_rows(const Frame& frame, const Rect& rows, const Rect& rect, Image<Mix>& image) {
   Image<vec3> light(tallies_.size, vec3(0));
   Image<vec3> shade(tallies_.size, vec3(0));
-  for (const Signal signal : {Signal::BodyDirect, Signal::BodyIndirect, Signal::TopDirect, Signal::TopIndirect}) {
-    denoiser_.add_filtered(tallies_, signal, frame.threads, light);
+  for (const Signal signal :
+       {Signal::BodyDirect, Signal::BodyIndirect, Signal::TopDirect, Signal::TopIndirect, Signal::Faint}) {
+    denoiser_.add_filtered(tallies_, signal, frame.team, light);
   }
-  denoiser_.add_filtered(tallies_, Signal::Shade, frame.threads, shade);
+  denoiser_.add_filtered(tallies_, Signal::Shade, frame.team, shade);
   const bool shows_sky = rays_show_background(*frame.shot.scene);
   for (int y = rows.low.y; y < rows.high.y; ++y) {
     for (int x = rows.low.x; x < rows.high.x; ++x) {
@@ -211,7 +220,7 @@ Image<Mix> PathTracer::render(const Frame& frame, const View& view, const Rect& 
   const Rect region = region_to_trace(frame, view);
   const Rect wanted = rect.clipped(region);
   const Rect needed = in_whole_blocks(wanted.grown(margin), view_.size).clipped(region);
-  constexpr int window_pixels = 350'000;
+  constexpr int window_pixels = 260'000;
   const int window_rows = std::max(window_pixels / std::max(needed.size().x, 1) / block_side * block_side, 3 * margin);
   window_ = {needed.low, {needed.high.x, needed.low.y}};
   tallies_.pixels.clear();

@@ -2,10 +2,14 @@
 
 namespace limn {
 namespace {
+float knob(const char* name, float otherwise) {
+  const char* t = std::getenv(name);
+  return t ? std::atof(t) : otherwise;
+}
+const float K_CUT = knob("K_CUT", 0.03F), K_DEEP = knob("K_DEEP", 0.7F), K_LIMIT = knob("K_LIMIT", 32),
+            K_A = knob("K_A", 0.1F), K_B = knob("K_B", 1.2F);
 
-// A path may turn 64 times, and pass through 16 cut-outs for each turn that it saves.
-constexpr int effort_of_turn = 16;
-constexpr int most_effort = 64 * effort_of_turn;
+constexpr int effort_of_turn = 32;  // passing straight through a cut-out takes 1
 
 /// Russian roulette. What goes on is made stronger by as much as is dropped.
 bool survives(vec3& throughput, float cutoff, float random) {
@@ -15,8 +19,6 @@ bool survives(vec3& throughput, float cutoff, float random) {
   throughput *= cutoff / strength;
   return true;
 }
-
-bool takes_light_from_behind(const Material& material) { return material.is_glass() || material.translucency > 0; }
 
 uint32_t short_fractions(const glm::uvec2& bits) { return bits.x >> 16 | (bits.y & 0xffff0000); }
 
@@ -31,7 +33,8 @@ float fog_share(const Fog& fog, float distance) {
 Biases::Biases(int samples, float exposure) {
   const float plenty = float(samples) / 16;
   least_roughness = std::min(0.35F / std::pow(plenty, 0.25F), 0.5F);
-  limit = 8 * std::sqrt(plenty) / exposure;
+  limit = K_LIMIT * std::sqrt(plenty) / exposure;
+  most_turns = int(std::clamp(24 * std::sqrt(plenty), 16.0F, 256.0F)) + 1;
   caustic_density = 2 * plenty;
 }
 
@@ -41,23 +44,24 @@ Paths::Paths(const TracedScene& scene, const GroundCatcher* ground, const Biases
 void Paths::start(ivec2 pixel, const CameraSample& camera, Tally& tally) {
   const Ray ray = camera.ray(pixel);
   ++tally.samples;
-  trace({.ray = ray,
-         .tally = &tally,
-         .camera = &camera,
-         .sky = &scene_.sky(),
-         .media = {},
-         .random = PathRandom(pixel, camera.sample),
-         .width = camera.width,
-         .spread = camera.spread,
-         .last_turn = ray.origin,
-         .cutoff = 0.04F,  // the reflection of a dielectric is always followed
-         .view = to_octahedral(ray.direction),
-         .sight = rays_.has(Sight::Overlay) ? Sight::Overlay : Sight::Camera,
-         .masks = rays_.masks_along(ray)});
+  Path path{.ray = ray,
+            .tally = &tally,
+            .camera = &camera,
+            .sky = &scene_.sky(),
+            .media = {},
+            .random = PathRandom(pixel, camera.sample),
+            .width = camera.width,
+            .spread = camera.spread,
+            .last_turn = ray.origin,
+            .cutoff = K_CUT,  // the reflection of a dielectric is always followed
+            .view = to_octahedral(ray.direction),
+            .sight = rays_.has(Sight::Overlay) ? Sight::Overlay : Sight::Camera,
+            .masks = rays_.masks_along(ray)};
+  trace(path);
 }
 
-void Paths::trace(Path path) {
-  while (path.effort++ < most_effort) {
+void Paths::trace(Path& path) {
+  while (path.effort++ < biases_.most_turns * effort_of_turn) {
     RayHit hit = rays_.intersect(path.ray, path.sight, path.masks);
     if (hit.draw == RayHit::none) {
       const bool looks_again =
@@ -69,7 +73,7 @@ void Paths::trace(Path path) {
     }
     rays_.merge_touching_glass(path.ray, hit);
     const RayTraits& traits = rays_.of(hit.draw);
-    const Material* material = traits.instance->material;
+    const Material* material = traits.material;
     const bool leaves_solid = traits.is_solid_glass && !hit.is_front;
     const Material* medium = path.media.current();
     if (medium != nullptr || leaves_solid)
@@ -77,7 +81,7 @@ void Paths::trace(Path path) {
     path.width += path.spread * hit.distance;
     // A liquid is often modelled to reach into its glass. The surface that lies inside the other is not really there.
     if (!leaves_solid || medium == material || !path.media.contains(material)) {
-      vertices_.push_back({path, hit, {}});
+      vertices_.emplace_back(path, hit);
       return;
     }
     path.media = path.media.crossed(rays_, hit);
@@ -87,7 +91,7 @@ void Paths::trace(Path path) {
 
 void Paths::add_light(const Path& path, const vec3& radiance, float light_density) const {
   vec3 amount = path.throughput * radiance;
-  if (path.bounces == 0) return (*path.tally)[Signal::Sharp].add(amount, path.sign());
+  if (path.bounces == 0) return (*path.tally)[path.sharp_signal()].add(amount, path.sign());
   if (path.density > 0) amount *= power_heuristic(path.density, light_density);
   if (path.is_through_solid && light_density > biases_.caustic_density)
     amount *= biases_.caustic_density / light_density;
@@ -102,7 +106,7 @@ void Paths::show_backdrop(const Path& path, const vec3& open) {
   } else {
     tally.open.add(open, path.sign());
   }
-  if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->look(path.ray.direction).radiance;
+  if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->look(path.ray.direction, false).radiance;
   const std::optional<vec3> point = ground_ != nullptr ? ground_->point_along(path.ray) : std::nullopt;
   if (!point) return;
   if (!path.owes_shade) tally[Layer::Backdrop].add({open, vec3(0, 1, 0), *point, 1}, path.sign());
@@ -120,7 +124,7 @@ void Paths::escape(const Path& path) {
     behind = glm::smoothstep(0.64F, 0.9F, glm::dot(path.ray.direction, from_octahedral(path.view)));
     if (behind > 0) show_backdrop(path, path.throughput * behind);
   }
-  const Sky::Look look = path.sky->look(path.ray.direction);
+  const Sky::Look look = path.sky->look(path.ray.direction, path.bounces > 0);
   add_light(path, look.radiance * (1 - behind), LightSampler::density(*path.sky, look, path.light_weight));
 }
 
@@ -128,7 +132,7 @@ Question Paths::question(Vertex& vertex) const {
   Path& path = vertex.path;
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
-  const Material& material = *traits.instance->material;
+  const Material& material = *traits.material;
   Question question = question_at(rays_, hit, path.ray.direction, path.width);
   if (traits.is_unlit) return question;
   if (traits.is_solid_glass) {
@@ -137,10 +141,14 @@ Question Paths::question(Vertex& vertex) const {
     const float shift = path.camera->index_shift;
     question.eta = Media::refractive_index(beyond, shift) / Media::refractive_index(before, shift);
   }
-  const vec2 choices = path.random.pair();
-  const vec3 facing = takes_light_from_behind(material) || traits.is_stroke ? vec3(0) : hit.normal;
-  vertex.light = scene_.lights().sample(scene_.sky(traits.batch), hit.position, facing, choices.x, path.random.pair());
   question.least_roughness = path.sight == Sight::Scattered ? biases_.least_roughness : 0;
+  // Only a lamp that no ray can meet needs to be sampled for a mirror.
+  const bool stays_sharp = traits.is_polished && (question.least_roughness == 0 || traits.is_solid_glass);
+  if (stays_sharp && !scene_.lights().has_lamps()) return question;
+  const vec2 choices = path.random.pair();
+  const vec3 facing = traits.takes_light_from_behind || traits.is_stroke ? vec3(0) : hit.normal;
+  vertex.light = scene_.lights().sample(scene_.sky(traits.batch), hit.position, facing,
+                                        {choices.x, path.random.pair(), path.bounces == 0 ? 4 : 1});
   question.light = to_octahedral(vertex.light.direction);
   question.light_density = vertex.light.density;
   question.light_radius = vertex.light.radius;
@@ -164,7 +172,7 @@ void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::
   const vec3 irradiance = path.throughput * light.irradiance;
   if (largest(irradiance * (branches[0].light + branches[1].light)) <= 0) return;
   const Instance& instance = *rays_.of(hit.draw).instance;
-  const bool is_behind = glm::dot(light.direction, hit.normal) < 0 && takes_light_from_behind(*instance.material);
+  const bool is_behind = glm::dot(light.direction, hit.normal) < 0 && rays_.of(hit.draw).takes_light_from_behind;
   // Starting on the smooth surface keeps the flat faces out of the shadow's edge.
   const vec3 start = hit.position + hit.normal * (is_behind ? -hit.margin : hit.margin + answer.lift());
   const bool is_sharp_edged = light.density == 0;
@@ -178,8 +186,8 @@ void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::
       .footprint = path.width};
   if (path.bounces > 0) shadow.limit = biases_.limit;
   for (int index = 0; index < 2; ++index) {
-    const Layer layer = path.layer == Layer::Undecided ? Layer(index) : path.layer;
-    const Signal first = branches[index].albedo == vec3(0) ? Signal::Sharp : direct_signal(layer);
+    const Layer layer = path.layer_after(index);
+    const Signal first = branches[index].albedo == vec3(0) ? path.sharp_signal() : direct_signal(layer);
     shadow.gains[index] = {irradiance * branches[index].light, path.bounces > 0 ? indirect_signal(layer) : first};
   }
   shadows_.cast(shadow, light);
@@ -191,28 +199,29 @@ void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& bra
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
   const Path& before = vertex.path;
-  const Layer layer = before.layer == Layer::Undecided ? Layer(index) : before.layer;
+  const Layer layer = before.layer_after(index);
   // The answer has the roughness of the top alone.
   const float under_top = event == Event::Frosted ? answer.roughness() : (event == Event::Glossy ? 0.3F : 1);
   const float roughness = index == 1 ? answer.roughness() : under_top;
-  if (before.bounces == 0 && branch.albedo != vec3(0)) {
+  if (before.bounces == 0 && layer != Layer::Faint && branch.albedo != vec3(0)) {
     (*before.tally)[layer].add({before.throughput * branch.albedo, answer.normal(), hit.position, roughness},
                                before.sign());
   }
   vec3 throughput = before.throughput * branch.weight;
-  if (!survives(throughput, before.cutoff, chance)) return;
+  const bool is_faint = before.bounces == 0 && !is_rough && largest(throughput) < before.cutoff;
+  if (!survives(throughput, is_rough ? std::max(before.cutoff, K_A) : before.cutoff, chance)) return;
 
   Path path = before;
   path.throughput = throughput;
   path.random = before.random.forked(index);
-  path.layer = layer;
-  path.ray.origin = hit.start(event == Event::Straight ? path.ray.direction : from_octahedral(branch.direction));
+  path.layer = is_faint ? Layer::Faint : layer;
+  if (event != Event::Straight) path.ray.direction = from_octahedral(branch.direction);
+  path.ray.origin = hit.start(path.ray.direction);
   if (event == Event::Straight) return trace(path);
 
-  path.ray.direction = from_octahedral(branch.direction);
   path.last_turn = hit.position;
   path.density = branch.density;
-  path.effort += effort_of_turn;
+  path.effort += effort_of_turn - 1;
   path.sky = &scene_.sky(traits.batch);
   path.sight = event == Event::Diffuse ? Sight::Scattered : std::max(path.sight, Sight::Sharp);
   const bool passes = event == Event::Refracted || event == Event::Frosted;
@@ -223,7 +232,7 @@ void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& bra
   if (passes && traits.is_solid_glass) {
     path.media = path.media.crossed(rays_, hit);
     path.is_through_solid = path.bounces > 0;
-    if (traits.instance->material->dispersion > 0 && !std::exchange(path.is_spectral, true))
+    if (traits.material->dispersion > 0 && !std::exchange(path.is_spectral, true))
       path.throughput *= path.camera->spectrum;
   }
   if (is_rough && path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
@@ -238,7 +247,7 @@ void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& bra
   }
   // From its first rough surface on, a path is as likely to end as the surfaces are to absorb.
   if (is_rough && path.bounces++ == 0 && event != Event::Frosted)
-    path.cutoff = std::max(0.7F * largest(throughput), path.cutoff);
+    path.cutoff = std::max(K_DEEP * largest(throughput), K_A);
   trace(path);
 }
 
@@ -246,7 +255,8 @@ void Paths::shade(Vertex& vertex, const Answer& answer) {
   Path& path = vertex.path;
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
-  const float alpha = coverage(*traits.instance->material, answer.alpha());
+  ++path.tally->surfaces;
+  const float alpha = coverage(*traits.material, answer.alpha());
   const std::optional<Fog>& fog = scene_.scene().fog;
   const float fogged = fog && path.is_from_camera() ? fog_share(*fog, glm::distance(hit.position, path.last_turn)) : 0;
   const float present = alpha * (1 - fogged);
@@ -268,6 +278,10 @@ void Paths::shade(Vertex& vertex, const Answer& answer) {
   const std::array branches = {answer.branch(0), answer.branch(1)};
   if (path.is_from_camera())
     path.tally->lit_share += largest(path.throughput * (traits.is_unlit ? branches[1].weight : vec3(1)));
+  const bool is_mirror = branches[1].event == Event::Mirrored || branches[0].event == Event::Mirrored ||
+                         branches[0].event == Event::Straight || branches[0].event == Event::Refracted;
+  if (path.is_from_camera() && is_mirror)
+    (*path.tally)[Layer::Faint].add({vec3(present), answer.normal(), hit.position, 1}, path.sign());
   gather_light(vertex, answer, branches);
   const vec2 chances = path.random.pair();
   for (int index = 0; index < 2; ++index) follow(vertex, answer, branches[index], index, chances[index]);

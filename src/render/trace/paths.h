@@ -12,6 +12,7 @@ struct Biases {
 
   float least_roughness;  // of what is seen after a diffuse bounce
   float limit;            // of one sample of indirect light
+  int most_turns;
   float caustic_density;  // lights that are sampled more densely than this shine straight through solid glass
 };
 
@@ -50,7 +51,7 @@ class Paths {
     uint32_t view = 0;       // the camera ray's direction, octahedral
     uint16_t effort = 0;
     Sight sight = Sight::Camera;
-    Layer layer = Layer::Undecided;
+    Layer layer = Layer::Body;
     uint8_t masks = 0;
     uint8_t bounces = 0;            // off rough surfaces
     bool sees_backdrop = true;      // it has only passed through things
@@ -60,16 +61,20 @@ class Paths {
     bool is_spectral = false;
 
     [[nodiscard]] bool is_from_camera() const { return sight <= Sight::Underlay; }
+    [[nodiscard]] Layer layer_after(int branch) const { return bounces > 0 ? layer : std::max(layer, Layer(branch)); }
+    [[nodiscard]] Signal sharp_signal() const { return layer == Layer::Faint ? Signal::Faint : Signal::Sharp; }
     [[nodiscard]] float sign() const { return camera->sample.sign(); }
   };
   struct Vertex {
+    Vertex(const Path& arrived, const RayHit& at) : path(arrived), hit(at) {}
+
     Path path;
     RayHit hit;
     LightSample light;
     uint32_t slot = 0;
   };
 
-  void trace(Path path);
+  void trace(Path& path);
   void escape(const Path& path);
   void show_backdrop(const Path& path, const vec3& open);
   /// `light_density` is that with which the last rough surface would have sampled this light.

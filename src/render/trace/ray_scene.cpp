@@ -19,7 +19,16 @@ uint8_t sights_of(const Instance& instance, Role role) {
   return casts ? sights | bit(Sight::Shadow) : sights;
 }
 
-RayTraits traits_of(const Draw& draw, Role role, bool is_placed) {
+bool is_polished(const Material& material) {
+  const bool has_no_diffuse = (material.metallic == 1 && !material.has(Map::MetallicRoughness)) ||
+                              (material.transmission == 1 && !material.has(Map::Transmission));
+  const bool has_no_rough_layer =
+      material.sheen_color == vec3(0) && material.anisotropy == 0 && material.clearcoat == 0;
+  return material.lighting == Lighting::Pbr && !material.shader && material.roughness < 0.02F && has_no_diffuse &&
+         has_no_rough_layer;
+}
+
+RayTraits traits_of(const Draw& draw, Role role, bool is_placed, const dvec3& origin) {
   const Instance& instance = *draw.instance;
   const Material& material = *instance.material;
   const bool is_glass = role == Role::Glass || role == Role::ClearGlass;
@@ -27,12 +36,16 @@ RayTraits traits_of(const Draw& draw, Role role, bool is_placed) {
   const bool is_stroke = stroke_radius(instance) > 0;
   const Cull cull = is_stroke || is_solid_glass ? Cull::None : instance.cull();
   return {.instance = &instance,
+          .material = &material,
+          .reach = glm::max(glm::abs(instance.bounds.low - origin), glm::abs(instance.bounds.high - origin)),
           .batch = draw.batch,
           .role = role,
           .sights = sights_of(instance, role),
           .seen_sides = uint8_t(cull == Cull::None ? 3 : (cull == Cull::Back ? 1 : 2)),
           .is_sheer = is_glass || material.alpha_mode != AlphaMode::Opaque,
           .is_solid_glass = is_solid_glass && !is_stroke,
+          .is_polished = is_polished(material),
+          .takes_light_from_behind = is_glass || material.translucency > 0,
           .is_unlit = is_unlit(instance),
           .is_stroke = is_stroke,
           .flips_winding = is_placed && instance.mirrored()};
@@ -46,6 +59,12 @@ RTCRay to_embree(const Ray& ray, float from) {
   made.tfar = ray.length;
   made.mask = ~0U;
   return made;
+}
+
+/// Rounding moves each coordinate by a share of its `reach`. That along the normal matters most, so a wide floor still
+/// has a small margin.
+float margin_for(const vec3& normal, const vec3& reach) {
+  return 0x1p-19F * glm::dot(glm::abs(normal), reach) + 0x1p-25F * largest(reach);
 }
 
 uint32_t draw_of(const RTCHit& hit) { return hit.instID[0] != RTC_INVALID_GEOMETRY_ID ? hit.instID[0] : hit.geomID; }
@@ -93,7 +112,7 @@ RayScene::RayScene(const DrawList& list, const RayGeometry& geometry)
   for (const Draw& draw : list.draws()) {
     const bool is_placed = geometry.placed_vertices(uint32_t(draws_.size())) != nullptr;
     const RayTraits& traits =
-        draws_.emplace_back(traits_of(draw, list.drawables().batches()[draw.batch].role, is_placed));
+        draws_.emplace_back(traits_of(draw, list.drawables().batches()[draw.batch].role, is_placed, list.origin()));
     any_sights_ |= traits.sights;
     common_sights_ &= traits.sights;
     if (traits.seen_sides != 3 || draw.instance->traits.shows_in_mask != 0 ||
@@ -144,9 +163,7 @@ RayHit RayScene::point_on(uint32_t draw, uint32_t face, const vec2& barycentrics
   const vec3 normal = normalize_or(glm::cross(b - a, c - a), -direction);
   const bool faces_ray = glm::dot(normal, direction) < 0;
   const Instance& instance = *draws_[draw].instance;
-  // Rounding moves each coordinate by a share of its size. That along the normal matters most, so a wide floor still
-  // has a small margin.
-  float margin = 0x1p-19F * glm::dot(glm::abs(normal), reach) + 0x1p-25F * largest(reach);
+  float margin = margin_for(normal, reach);
   bool is_mirrored = draws_[draw].flips_winding;
   if (geometry_.placed_vertices(draw) == nullptr) {
     margin += 0x1p-19F * float(largest(reach) + glm::distance(dvec3(instance.matrix[3]), list_.origin()));
@@ -168,6 +185,19 @@ RayHit RayScene::nearest(Query& query, float from) const {
   if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
   const uint32_t draw = draw_of(traced.hit);
   const Ray& ray = query.ray;
+  if (geometry_.placed_vertices(draw) != nullptr) {
+    // The common case, which reads no vertices.
+    const vec3 normal = normalize_or(vec3(traced.hit.Ng_x, traced.hit.Ng_y, traced.hit.Ng_z), -ray.direction);
+    const bool faces_ray = glm::dot(normal, ray.direction) < 0;
+    return {.draw = draw,
+            .face = traced.hit.primID,
+            .barycentrics = {traced.hit.u, traced.hit.v},
+            .distance = traced.ray.tfar,
+            .position = ray.origin + ray.direction * traced.ray.tfar,
+            .normal = faces_ray ? normal : -normal,
+            .margin = margin_for(normal, draws_[draw].reach + glm::abs(ray.origin)),
+            .is_front = faces_ray != draws_[draw].flips_winding};
+  }
   if (!draws_[draw].is_stroke) {
     RayHit hit = point_on(draw, traced.hit.primID, {traced.hit.u, traced.hit.v}, ray.direction);
     hit.distance = traced.ray.tfar;

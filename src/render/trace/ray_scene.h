@@ -42,12 +42,16 @@ struct RayHit {
 /// What rays need to know of a draw.
 struct RayTraits {
   const Instance* instance = nullptr;
+  const Material* material = nullptr;
+  vec3 reach{0};  // how far its bounds lie from the origin
   uint32_t batch = 0;
   Role role = Role::Opaque;
   uint8_t sights = 0;      // a bit for each
   uint8_t seen_sides = 3;  // by the camera: 1 for the front and 2 for the back
   bool is_sheer = false;   // only its material can tell how much light passes
   bool is_solid_glass = false;
+  bool is_polished = false;  // it only mirrors and refracts
+  bool takes_light_from_behind = false;
   bool is_unlit = false;
   bool is_stroke = false;
   bool flips_winding = false;

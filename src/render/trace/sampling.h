@@ -59,16 +59,14 @@ class PathRandom {
   /// Two fractions of 32 bits.
   glm::uvec2 bits() {
     seed_ = mixed(seed_);
-    // Laine and Karras's permutation, with Burley's constants: each bit is flipped by a hash of those below it.
-    uint32_t x = reversed_index_ + seed_;
-    for (const uint32_t factor : {0x6c50b47cU, 0xb82f1e52U, 0xc7afe638U, 0x8d22f6e6U}) x ^= x * factor;
+    const uint32_t x = permuted(reversed_index_, seed_);
     uint32_t y = x;  // the second dimension's matrix is Pascal's triangle
     y ^= (y & 0x55555555) << 1;
     y ^= (y & 0x33333333) << 2;
     y ^= (y & 0x0f0f0f0f) << 4;
     y ^= (y & 0x00ff00ff) << 8;
     y ^= y << 16;
-    return {x ^ seed_ * 0x9e3779b9, y ^ seed_ * 0x85ebca6b};
+    return {scrambled(x, seed_ * 0x9e3779b9), scrambled(y, seed_ * 0x85ebca6b)};
   }
   vec2 pair() { return vec2(glm::ivec2(bits() >> 8U)) * 0x1p-24F; }
   /// For a path that splits off.
@@ -82,6 +80,19 @@ class PathRandom {
   static uint32_t mixed(uint32_t value) {
     value = (value ^ value >> 16) * 0x21f0aaad + 1;
     return (value ^ value >> 15) * 0x735a2d97;
+  }
+  /// Laine and Karras's permutation, with Burley's constants: each bit is flipped by a hash of those below it.
+  static uint32_t permuted(uint32_t value, uint32_t seed) {
+    value += seed;
+    for (const uint32_t factor : {0x6c50b47cU, 0xb82f1e52U, 0xc7afe638U, 0x8d22f6e6U}) value ^= value * factor;
+    return value;
+  }
+  /// Owen's scrambling, two digits at a time. Without it a pixel's samples are evenly spaced, and can all meet a
+  /// symmetric lamp alike.
+  static uint32_t scrambled(uint32_t value, uint32_t seed) {
+    const uint32_t coarse = ((value >> 30) + 2) * seed;
+    const uint32_t fine = ((value >> 28) + 7) * std::rotl(seed, 11);
+    return value ^ seed ^ coarse >> 2 ^ fine >> 4;
   }
   static uint32_t spread(uint32_t value) {
     value = (value | value << 8) & 0x00ff00ff;

@@ -41,13 +41,13 @@ void ShadowRays::find_surface(const ShadowRay& shadow) {
 
 Question ShadowRays::question(const Waiting& waiting) const {
   Question question = question_at(rays_, waiting.hit, waiting.shadow.ray.direction, waiting.shadow.footprint);
-  question.eta = Media::refractive_index(rays_.of(waiting.hit.draw).instance->material, 0);
+  question.eta = Media::refractive_index(rays_.of(waiting.hit.draw).material, 0);
   return question;
 }
 
 void ShadowRays::cross(ShadowRay shadow, const RayHit& hit, const Answer& answer) {
   const RayTraits& traits = rays_.of(hit.draw);
-  const Material& material = *traits.instance->material;
+  const Material& material = *traits.material;
   vec3 through = answer.through();
   if (traits.is_solid_glass) {
     through *= std::exchange(shadow.unbent_share, 1.0F);
@@ -69,8 +69,7 @@ void ShadowRays::resume(const WaveShader& shader) {
   for (Waiting& waiting : answered_) {
     const Answer answer = shader.answer(waiting.slot);
     if (waiting.asks_emission) {
-      scale(waiting.shadow,
-            answer.emission() * coverage(*rays_.of(waiting.hit.draw).instance->material, answer.alpha()));
+      scale(waiting.shadow, answer.emission() * coverage(*rays_.of(waiting.hit.draw).material, answer.alpha()));
       cast(waiting.shadow);
     } else {
       cross(waiting.shadow, waiting.hit, answer);

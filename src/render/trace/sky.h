@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/trace/distribution.h"
 #include "scene/scene.h"
 
 namespace limn {
@@ -9,22 +8,35 @@ namespace limn {
 /// materials' own rays find the rest (Karlík et al. 2019).
 class SkyMap {
  public:
+  /// A direction before the environment is turned, with the density for a unit of solid angle.
+  struct Look {
+    vec3 direction{0};
+    vec3 radiance{0};
+    float density = 0;
+  };
+
   explicit SkyMap(RadianceImage image);
 
   [[nodiscard]] vec3 radiance(const vec2& uv) const;
-  /// For a unit of area in uv.
-  [[nodiscard]] float density(const vec2& uv) const;
-  [[nodiscard]] vec2 sample(vec2 random) const;
+  /// Of `sample`. `sine` is that of the angle from the zenith.
+  [[nodiscard]] float density(const vec2& uv, float sine) const;
+  [[nodiscard]] const Look& sample(const vec2& random) const {
+    const ivec2 cell(random * float(samples_across));
+    return samples_[cell.y * samples_across + cell.x];
+  }
 
   /// The mean luminance of what is sampled, and of what a level floor gets.
   [[nodiscard]] float sampled_mean() const { return sampled_mean_; }
   [[nodiscard]] const vec3& floor_mean() const { return floor_mean_; }
 
  private:
+  static constexpr int samples_across = 96;
+
+  void draw_samples(const Image<float>& weights);
+
   RadianceImage image_;
-  ivec2 cells_{0};
-  Distribution rows_;
-  std::vector<Distribution> columns_;
+  Image<float> densities_;     // for a unit of area in uv
+  std::vector<Look> samples_;  // drawn beforehand, so that they stay in the cache
   float sampled_mean_ = 0;
   vec3 floor_mean_{0};
 };
@@ -32,16 +44,12 @@ class SkyMap {
 /// The light from infinitely far.
 class Sky {
  public:
-  struct Look {
-    vec3 direction{0};
-    vec3 radiance{0};
-    float density = 0;  // of `sample`, for a unit of solid angle
-  };
+  using Look = SkyMap::Look;
 
   /// `map` may be null. `uniform` comes from every direction besides.
   Sky(const SkyMap* map, const Environment& environment, const vec3& uniform);
 
-  [[nodiscard]] Look look(const vec3& direction) const;
+  [[nodiscard]] Look look(const vec3& direction, bool wants_density) const;
   /// Only if `strength` is above 0.
   [[nodiscard]] Look sample(const vec2& random) const;
   /// About the irradiance that sampling it finds.
@@ -49,12 +57,11 @@ class Sky {
   [[nodiscard]] float floor_irradiance() const;
 
  private:
-  [[nodiscard]] Look at(const vec3& direction, const vec2& uv, float sine) const;
-
   const SkyMap* map_;
   vec3 tint_;
   vec3 uniform_;
   float turn_;
+  vec2 turned_x_;  // where the turn takes the X axis, in x and z
   float strength_;
 };
 

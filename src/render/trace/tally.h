@@ -13,24 +13,34 @@ enum class Signal : uint8_t {
   TopIndirect,
   Shade,  // how much of the background is hidden by a shadow on the ground, or by what is behind frosted glass
   Sharp,  // light that has met no rough surface, and is never filtered
+  Faint,  // all that comes by way of reflections so weak that Russian roulette follows only some
 };
 
-/// Signals that share a guide. A path's layer is the branch that it takes at its first surface.
-enum class Layer : uint8_t { Body, Top, Backdrop, Undecided };
+/// Signals that share a guide. A path is in the top once it has taken a top branch, up to its first rough surface.
+enum class Layer : uint8_t { Body, Top, Backdrop, Faint };
 
 inline Layer layer_of(Signal signal) { return Layer(int(signal) / 2); }
 inline Signal direct_signal(Layer layer) { return Signal(2 * int(layer)); }
-inline Signal indirect_signal(Layer layer) { return Signal(2 * int(layer) + 1); }
+inline Signal indirect_signal(Layer layer) {
+  return layer == Layer::Faint ? Signal::Faint : Signal(2 * int(layer) + 1);
+}
 
 /// A sum of samples. Every other sample has the sign -1, so the two halves' difference tells how noisy the sum is,
 /// however well the samples are stratified.
 struct Sum {
   vec3 total{0};
   float imbalance = 0;
+  float squares = 0;  // of the luminances
 
   void add(const vec3& value, float sign) {
     total += value;
     imbalance += sign * luminance(value);
+    squares += square(sign * luminance(value));
+  }
+
+  /// The variance that the total would have if the samples were independent. It is too high, but never fails by chance.
+  [[nodiscard]] float scatter(int samples) const {
+    return std::max(squares - square(luminance(total)) / float(samples), 0.0F);
   }
 };
 
@@ -61,13 +71,14 @@ struct Guide {
 
 /// All that the samples of one pixel have found.
 struct Tally {
-  std::array<Sum, 6> signals;
-  std::array<Guide, 3> guides;
+  std::array<Sum, 7> signals;
+  std::array<Guide, 4> guides;
   Sum plain;  // as in Mix
   Sum open;
   vec3 sky{0};  // the environment as a background, times `open`
   float lit_share = 0;
   int samples = 0;
+  int surfaces = 0;  // that their paths have met
 
   [[nodiscard]] Sum& operator[](Signal signal) { return signals[size_t(signal)]; }
   [[nodiscard]] const Sum& operator[](Signal signal) const { return signals[size_t(signal)]; }
