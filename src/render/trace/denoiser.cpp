@@ -5,24 +5,11 @@
 namespace limn {
 namespace {
 
-float knob(const char* name, float otherwise) {
-  const char* t = std::getenv(name);
-  return t ? std::atof(t) : otherwise;
-}
-const float K_VALUE = knob("K_VALUE", 0.03F), K_NORMAL = knob("K_NORMAL", 16), K_PLANE = knob("K_PLANE", 8),
-            K_LEFT = knob("K_LEFT", 0.12F), K_EDGE = knob("K_EDGE", 4), K_ALB = knob("K_ALB", 1);
-
-const float K_IID = knob("K_IID", 0.15F), K_GROW = knob("K_GROW", 1.4F), K_LAST = knob("K_LAST", 0.02F),
-            K_LOOSE = knob("K_LOOSE", 30), K_FAINT = knob("K_FAINT", 0.2F);
-// Steps that share no factor leave no lattice.
-const std::array<Denoiser::Pass, 8> passes = {{{1, K_VALUE},
-                                               {1, K_VALUE},
-                                               {2, K_VALUE* K_GROW},
-                                               {3, K_VALUE* std::pow(K_GROW, 2.F)},
-                                               {5, K_VALUE* std::pow(K_GROW, 3.F)},
-                                               {8, K_VALUE* std::pow(K_GROW, 4.F)},
-                                               {12, K_VALUE* std::pow(K_GROW, 5.F)},
-                                               {1, K_LAST}}};
+// The wider a step, the more a difference counts against the noise. The last pass smooths the others' lattice.
+constexpr std::array<Denoiser::Pass, 8> passes = {
+    {{1, 0.03F}, {1, 0.03F}, {2, 0.04F}, {3, 0.06F}, {5, 0.08F}, {8, 0.115F}, {12, 0.16F}, {1, 0.02F}}};
+constexpr float normal_strictness = 8;  // for a matte surface
+constexpr float plane_strictness = 8;
 constexpr int variance_radius = 2;
 constexpr int run = 16;  // pixels that are filtered together
 constexpr int border = 16;
@@ -31,6 +18,17 @@ constexpr int border = 16;
 float falloff(float x) {
   const float left = 1 - 0.25F * x;
   return square(square(0.5F * (left + std::abs(left))));
+}
+
+/// Of a signal's total, less what comes from the albedo, which multiplies a light of `grey`.
+float variance_of(const Tally& tally, Signal signal, float grey) {
+  const Sum& sum = tally[signal];
+  const Sum& albedo = tally[layer_of(signal)].albedo;
+  const float between_halves = square(sum.imbalance - grey * albedo.imbalance);
+  // Shade is added and taken back in parts, so its scatter means nothing.
+  if (signal == Signal::Shade) return 4 * between_halves;
+  return between_halves +
+         0.15F * std::max(sum.scatter(tally.samples) - square(grey) * albedo.scatter(tally.samples), 0.0F);
 }
 
 void for_each_row(int rows, Team& team, const std::function<void(int)>& task) {
@@ -57,10 +55,8 @@ void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
       const float grey = luminance(tally[signal].total) / albedo;
       const float floor = 0.01F * albedo;
       const Sum& sum = tally[signal];
-      const float scatter =
-          signal == Signal::Shade ? 0 : sum.scatter(tally.samples) - square(grey) * guide.albedo.scatter(tally.samples);
-      const float variance = square(sum.imbalance - grey * guide.albedo.imbalance) + K_IID * std::max(scatter, 0.0F);
-      value = vec4((sum.total + floor * grey) / (guide.albedo.total + floor), variance / square(albedo));
+      value = vec4((sum.total + floor * grey) / (guide.albedo.total + floor),
+                   variance_of(tally, signal, grey) / square(albedo));
     }
     const float mean = is_there ? 1 / guide.weight : 0;
     for (int channel = 0; channel < 4; ++channel) next_[channel][at] = values_[channel][at] = value[channel];
@@ -69,7 +65,7 @@ void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
       positions_[axis][at] = guide.position[axis] * mean;
     }
     strengths_[at] = is_there ? albedo / float(tally.samples) : 0;
-    sharpnesses_[at] = K_NORMAL / 2 / std::max(square(guide.roughness * mean), 0.02F);
+    sharpnesses_[at] = normal_strictness / std::max(square(guide.roughness * mean), 0.02F);
   }
 }
 
@@ -101,8 +97,7 @@ void Denoiser::spread_variance(int y) {
   const auto [px, py, pz] = std::array{positions_[0].data(), positions_[1].data(), positions_[2].data()};
   const float* strength = strengths_.data();
   const float* sharpness = sharpnesses_.data();
-  const float kv = pass.strictness, kp = K_PLANE;
-  const float kl = K_LOOSE;
+  const float strictness = pass.strictness;
   for (size_t first = index(0, y); first < index(size_.x, y); first += run) {
     std::array<std::array<float, run>, 4> changes{};
     std::array<float, run> given{};
@@ -125,8 +120,9 @@ void Denoiser::spread_variance(int y) {
         const float noise = variance[p] + variance[q] + 1e-30F;
         // A change of shape matters as far as the change of light that it may cause stands out from the noise.
         const float level = square(red[p] + green[p] + blue[p] + red[q] + green[q] + blue[q]) / 36;
-        const float clarity = level / (level + kl * noise);
-        const float unlike = kv * contrast / noise + clarity * (turn * (sharpness[p] + sharpness[q]) + kp * slope);
+        const float clarity = level / (level + 30 * noise);
+        const float unlike =
+            strictness * contrast / noise + clarity * (turn * (sharpness[p] + sharpness[q]) + plane_strictness * slope);
         // A faint pixel's light is ill measured. One without noise is left alone.
         const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
         const float weight = kernel * trust * falloff(std::min(unlike, 4.0F));
@@ -187,32 +183,6 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, Team& te
       sum.at(x, y) += light * albedo / float(tally.samples);
     }
   });
-}
-
-float squared_error(const Tally& tally, float exposure) {
-  float light = luminance(tally[Signal::Sharp].total + tally[Signal::Faint].total + tally.sky);
-  float variance = square(tally[Signal::Sharp].imbalance) + square(K_FAINT * tally[Signal::Faint].imbalance);
-  for (const Layer layer : {Layer::Body, Layer::Top}) {
-    const Guide& guide = tally[layer];
-    const float albedo = luminance(guide.albedo.total);
-    if (albedo <= 1e-6F) continue;
-    const Sum& direct = tally[direct_signal(layer)];
-    const Sum& indirect = tally[indirect_signal(layer)];
-    const float sum = luminance(direct.total + indirect.total);
-    light += sum;
-    // The filter cannot help with the albedo's own noise, and little at an edge or on a polished surface.
-    const float unevenness = K_EDGE * (1 - glm::length(guide.normal) / guide.weight);
-    const float left = std::min(K_LEFT / std::sqrt(std::max(guide.roughness / guide.weight, 0.05F)) + unevenness, 1.0F);
-    variance +=
-        square(left * (direct.imbalance + indirect.imbalance)) + square(K_ALB * sum * guide.albedo.imbalance / albedo);
-  }
-  const float scale = 1 / float(tally.samples);
-  const float mean = (light * exposure + luminance(tally.plain.total + 0.5F * tally.open.total)) * scale;
-  const float deviation =
-      scale * std::sqrt(variance * square(exposure) + square(tally.plain.imbalance) +
-                        square(0.5F * tally.open.imbalance) + square(K_LEFT * tally[Signal::Shade].imbalance));
-  const auto shown = [](float value) { return std::sqrt(std::clamp(value, 0.0F, 1.5F) + 0.004F); };
-  return square((shown(mean + deviation) - shown(mean - deviation)) / 2);
 }
 
 }  // namespace limn

@@ -43,7 +43,4 @@ class Denoiser {
   std::vector<float> sharpnesses_;  // how fast the light changes with the normal
 };
 
-/// About how far a pixel will be from the truth once it is filtered, squared, on a display's scale from 0 to 1.
-float squared_error(const Tally& tally, float exposure);
-
 }  // namespace limn

@@ -8,18 +8,14 @@ namespace limn {
 
 /// The functions of Embree that limn calls. The library is loaded at first use, since only high quality needs it.
 struct Embree {
-#define LIMN_EMBREE_FUNCTIONS(EACH)                                                                          \
-  EACH(rtcNewDevice)                                                                                         \
-  EACH(rtcGetDeviceError)                                                                                    \
-  EACH(rtcNewScene)                                                                                          \
-  EACH(rtcSetSceneFlags)                                                                                     \
-  EACH(rtcCommitScene)                                                                                       \
-  EACH(rtcReleaseScene)                                                                                      \
-  EACH(rtcNewGeometry)                                                                                       \
-  EACH(rtcSetNewGeometryBuffer)                                                                              \
-  EACH(rtcSetGeometryInstancedScene)                                                                         \
-  EACH(rtcSetGeometryTransform) EACH(rtcCommitGeometry) EACH(rtcAttachGeometryByID) EACH(rtcReleaseGeometry) \
-      EACH(rtcIntersect1) EACH(rtcOccluded1)
+// clang-format off
+#define LIMN_EMBREE_FUNCTIONS(EACH)                                                                           \
+  EACH(rtcNewDevice) EACH(rtcGetDeviceError)                                                                  \
+  EACH(rtcNewScene) EACH(rtcSetSceneFlags) EACH(rtcCommitScene) EACH(rtcReleaseScene)                         \
+  EACH(rtcNewGeometry) EACH(rtcSetNewGeometryBuffer) EACH(rtcSetGeometryInstancedScene)                       \
+  EACH(rtcSetGeometryTransform) EACH(rtcCommitGeometry) EACH(rtcAttachGeometryByID) EACH(rtcReleaseGeometry)  \
+  EACH(rtcIntersect1) EACH(rtcOccluded1)
+// clang-format on
 #define LIMN_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   LIMN_EMBREE_FUNCTIONS(LIMN_DECLARE)
 #undef LIMN_DECLARE

@@ -44,7 +44,7 @@ void GroundCatcher::catch_shadow(ShadowRays& shadows, ShadowRay shadow, const ve
   }
   const vec2 across = in_unit_disc(random.pair());
   const vec3 direction(across.x, std::sqrt(std::max(1 - glm::dot(across, across), 1e-6F)), across.y);
-  const Sky::Look look = sky.look(direction, true);
+  const Sky::Look look = sky.look(direction);
   const float share = power_heuristic(direction.y / half_turn, LightSampler::density(sky, look, light.total_weight));
   lose({point, direction}, luminance(look.radiance) * half_turn * share);
 }

@@ -8,13 +8,6 @@
 namespace limn {
 namespace {
 
-float knob(const char* name, float otherwise) {
-  const char* t = std::getenv(name);
-  return t ? std::atof(t) : otherwise;
-}
-const float K_W = knob("K_W", 32), K_ERR = knob("K_ERR", 0.015F), K_MOST = knob("K_MOST", 8),
-            K_FIRST = knob("K_FIRST", 4), K_LANE = knob("K_LANE", 4096);
-
 constexpr int block_side = 4;  // a block's pixels decide together whether to take more samples
 constexpr int margin = (Denoiser::reach + block_side - 1) / block_side * block_side;
 
@@ -56,7 +49,7 @@ void PathTracer::trace(const Frame& frame, const std::vector<Rect>& blocks, cons
   std::vector<Paths> lanes(size_t(frame.team.size()) * 4, Paths(scene_, ground ? &*ground : nullptr, biases));
   const size_t batches = scene_.list().drawables().batches().size();
   // A wave costs something for each batch, but a small one stays in the cache.
-  const size_t lane_size = std::min<size_t>(size_t(K_LANE) + 512 * batches / frame.team.size(), 200'000 / lanes.size());
+  const size_t lane_size = std::min<size_t>(2048 + 512 * batches / frame.team.size(), 200'000 / lanes.size());
   std::vector<std::vector<uint32_t>> slots(lanes.size());
   // All samples of a pixel start together in one lane, so their light is always added in the same order.
   std::atomic<size_t> next_block = 0;
@@ -89,10 +82,6 @@ void PathTracer::trace(const Frame& frame, const std::vector<Rect>& blocks, cons
         counts[batch] += std::exchange(lane[batch], counts[batch]);
       }
     }
-    static size_t all = 0, waves = 0;
-    all += total;
-    ++waves;
-    if (total == 0 && std::getenv("K_LOG")) fprintf(stderr, "  questions %zu waves %zu\n", all, waves);
     if (total == 0) return;
     const Stopwatch stopwatch("ask");
     const std::vector<uint32_t> firsts = shader_.begin(counts);
@@ -139,7 +128,7 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
 
   const float exposure = Film(*frame.shot.scene).exposure;
   // Doubling a block's samples halves its squared error and doubles its work, so samples go where they gain the most.
-  const float worthwhile = square(K_ERR * 16 / float(asked)) / 24;
+  const float worthwhile = 3.5e-3F / square(float(asked));
   const auto is_settled = [&](const Rect& block) {
     float gain = 0;
     for (int y = block.low.y; y < block.high.y; ++y) {
@@ -147,15 +136,14 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
         const Tally& tally = tally_at({x, y});
         // Very few samples can miss rare light altogether, and then seem better than they are.
         const auto work = float(tally.samples + tally.surfaces);
-        gain += squared_error(tally, exposure) - worthwhile * work * square(std::min(work / K_W, 1.0F));
+        gain += squared_error(tally, exposure) - worthwhile * work * square(std::min(work / 16, 1.0F));
       }
     }
     return gain <= 0;
   };
-  const int most = std::max(asked, std::min(int(K_MOST) * asked, 2048));
+  const int most = std::max(asked, std::min(8 * asked, 2048));
   for (int round = 0, taken = 0; taken < most && !blocks.empty(); ++round) {
-    const int count = round == 0 ? even(std::max(asked / int(K_FIRST), 1)) : taken;
-    if (std::getenv("K_LOG")) fprintf(stderr, "round %d x%d blocks %zu\n", round, count, blocks.size());
+    const int count = round == 0 ? even(std::max(asked / 4, 1)) : taken;
     run_round(frame, blocks, round, count);
     taken += count;
     std::erase_if(blocks, is_settled);

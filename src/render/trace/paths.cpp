@@ -2,12 +2,11 @@
 
 namespace limn {
 namespace {
-float knob(const char* name, float otherwise) {
-  const char* t = std::getenv(name);
-  return t ? std::atof(t) : otherwise;
-}
-const float K_CUT = knob("K_CUT", 0.03F), K_DEEP = knob("K_DEEP", 0.7F), K_LIMIT = knob("K_LIMIT", 32),
-            K_A = knob("K_A", 0.1F), K_B = knob("K_B", 1.2F);
+
+// The throughputs below which Russian roulette starts. The reflections in a pane of glass are always followed.
+constexpr float sharp_cutoff = 0.033F;
+constexpr float rough_cutoff = 0.15F;
+constexpr float blend_cutoff = 0.002F;  // for layers in plain view
 
 constexpr int effort_of_turn = 32;  // passing straight through a cut-out takes 1
 
@@ -18,6 +17,14 @@ bool survives(vec3& throughput, float cutoff, float random) {
   if (strength <= random * cutoff) return false;
   throughput *= cutoff / strength;
   return true;
+}
+
+bool is_rough(Event event) { return event == Event::Diffuse || event == Event::Glossy || event == Event::Frosted; }
+
+/// The answer has the roughness of the top alone, which is the glass's too. What lies under a coat is guessed.
+float roughness_of(const Answer& answer, Event event, int branch) {
+  if (branch == 1 || event == Event::Frosted) return answer.roughness();
+  return event == Event::Glossy ? 0.3F : 1;
 }
 
 uint32_t short_fractions(const glm::uvec2& bits) { return bits.x >> 16 | (bits.y & 0xffff0000); }
@@ -33,7 +40,7 @@ float fog_share(const Fog& fog, float distance) {
 Biases::Biases(int samples, float exposure) {
   const float plenty = float(samples) / 16;
   least_roughness = std::min(0.35F / std::pow(plenty, 0.25F), 0.5F);
-  limit = K_LIMIT * std::sqrt(plenty) / exposure;
+  limit = 48 * std::sqrt(plenty) / exposure;
   most_turns = int(std::clamp(24 * std::sqrt(plenty), 16.0F, 256.0F)) + 1;
   caustic_density = 2 * plenty;
 }
@@ -53,7 +60,7 @@ void Paths::start(ivec2 pixel, const CameraSample& camera, Tally& tally) {
             .width = camera.width,
             .spread = camera.spread,
             .last_turn = ray.origin,
-            .cutoff = K_CUT,  // the reflection of a dielectric is always followed
+            .cutoff = sharp_cutoff,
             .view = to_octahedral(ray.direction),
             .sight = rays_.has(Sight::Overlay) ? Sight::Overlay : Sight::Camera,
             .masks = rays_.masks_along(ray)};
@@ -106,7 +113,7 @@ void Paths::show_backdrop(const Path& path, const vec3& open) {
   } else {
     tally.open.add(open, path.sign());
   }
-  if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->look(path.ray.direction, false).radiance;
+  if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->radiance(path.ray.direction);
   const std::optional<vec3> point = ground_ != nullptr ? ground_->point_along(path.ray) : std::nullopt;
   if (!point) return;
   if (!path.owes_shade) tally[Layer::Backdrop].add({open, vec3(0, 1, 0), *point, 1}, path.sign());
@@ -124,7 +131,8 @@ void Paths::escape(const Path& path) {
     behind = glm::smoothstep(0.64F, 0.9F, glm::dot(path.ray.direction, from_octahedral(path.view)));
     if (behind > 0) show_backdrop(path, path.throughput * behind);
   }
-  const Sky::Look look = path.sky->look(path.ray.direction, path.bounces > 0);
+  if (path.bounces == 0) return add_light(path, path.sky->radiance(path.ray.direction) * (1 - behind), 0);
+  const Sky::Look look = path.sky->look(path.ray.direction);
   add_light(path, look.radiance * (1 - behind), LightSampler::density(*path.sky, look, path.light_weight));
 }
 
@@ -161,8 +169,7 @@ Question Paths::question(Vertex& vertex) const {
 void Paths::pass_through(Path path, const RayHit& hit, const vec3& share) {
   path.throughput *= share;
   path.random = path.random.forked(2);
-  constexpr float faint = 0.002F;  // blended layers in plain view have no noise
-  if (!survives(path.throughput, path.is_from_camera() ? faint : path.cutoff, path.random.pair().x)) return;
+  if (!survives(path.throughput, path.is_from_camera() ? blend_cutoff : path.cutoff, path.random.pair().x)) return;
   path.ray.origin = hit.start(path.ray.direction);
   trace(path);
 }
@@ -193,61 +200,69 @@ void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::
   shadows_.cast(shadow, light);
 }
 
-void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance) {
-  const Event event = branch.event;
-  const bool is_rough = event == Event::Diffuse || event == Event::Glossy || event == Event::Frosted;
+void Paths::add_guide(const Vertex& vertex, const Answer& answer, const Branch& branch, int index) const {
+  const Path& path = vertex.path;
+  if (path.bounces > 0 || path.layer == Layer::Faint || branch.albedo == vec3(0)) return;
+  // What the guide's albedo holds escapes the filter. With the sky's shading in it, normal maps stay sharp.
+  const RayTraits& traits = rays_.of(vertex.hit.draw);
+  const vec3 normal = answer.normal();
+  const bool is_matte = index == 0 && !traits.takes_light_from_behind;
+  const float shading = is_matte ? scene_.sky(traits.batch).relative_irradiance(normal) : 1;
+  const Guide::Surface surface{path.throughput * branch.albedo * shading, normal, vertex.hit.position,
+                               roughness_of(answer, branch.event, index)};
+  (*path.tally)[path.layer_after(index)].add(surface, path.sign());
+}
+
+void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const Branch& branch, float roughness) const {
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
-  const Path& before = vertex.path;
-  const Layer layer = before.layer_after(index);
-  // The answer has the roughness of the top alone.
-  const float under_top = event == Event::Frosted ? answer.roughness() : (event == Event::Glossy ? 0.3F : 1);
-  const float roughness = index == 1 ? answer.roughness() : under_top;
-  if (before.bounces == 0 && layer != Layer::Faint && branch.albedo != vec3(0)) {
-    (*before.tally)[layer].add({before.throughput * branch.albedo, answer.normal(), hit.position, roughness},
-                               before.sign());
-  }
-  vec3 throughput = before.throughput * branch.weight;
-  const bool is_faint = before.bounces == 0 && !is_rough && largest(throughput) < before.cutoff;
-  if (!survives(throughput, is_rough ? std::max(before.cutoff, K_A) : before.cutoff, chance)) return;
-
-  Path path = before;
-  path.throughput = throughput;
-  path.random = before.random.forked(index);
-  path.layer = is_faint ? Layer::Faint : layer;
-  if (event != Event::Straight) path.ray.direction = from_octahedral(branch.direction);
-  path.ray.origin = hit.start(path.ray.direction);
-  if (event == Event::Straight) return trace(path);
-
+  const bool scatters = is_rough(branch.event);
+  const bool passes = branch.event == Event::Refracted || branch.event == Event::Frosted;
+  path.ray.direction = from_octahedral(branch.direction);
   path.last_turn = hit.position;
   path.density = branch.density;
   path.effort += effort_of_turn - 1;
   path.sky = &scene_.sky(traits.batch);
-  path.sight = event == Event::Diffuse ? Sight::Scattered : std::max(path.sight, Sight::Sharp);
-  const bool passes = event == Event::Refracted || event == Event::Frosted;
-  path.spread =
-      std::min(path.spread + answer.bend() * (passes ? 0.5F : 2) + (is_rough ? 0.2F * square(roughness) : 0), 0.5F);
+  path.sight = branch.event == Event::Diffuse ? Sight::Scattered : std::max(path.sight, Sight::Sharp);
+  const float widening = answer.bend() * (passes ? 0.5F : 2) + (scatters ? 0.2F * square(roughness) : 0);
+  path.spread = std::min(path.spread + widening, 0.5F);
   const bool is_inside = traits.is_solid_glass && !hit.is_front;
   path.sees_backdrop &= (passes || is_inside) && scene_.scene().background.kind != BackgroundKind::Environment;
+  path.is_caustic = !scatters;
   if (passes && traits.is_solid_glass) {
     path.media = path.media.crossed(rays_, hit);
     path.is_through_solid = path.bounces > 0;
     if (traits.material->dispersion > 0 && !std::exchange(path.is_spectral, true))
       path.throughput *= path.camera->spectrum;
   }
-  if (is_rough && path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
+  if (!scatters) return;
+
+  if (path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
     path.tally->open.add(path.throughput, path.sign());
     (*path.tally)[Signal::Shade].add(path.throughput, path.sign());
     (*path.tally)[Layer::Backdrop].add({path.throughput, answer.normal(), hit.position, roughness}, path.sign());
   }
-  path.is_caustic = !is_rough;
   if (branch.density > 0) {
     path.light_weight = vertex.light.total_weight;
     path.is_through_solid = false;
   }
-  // From its first rough surface on, a path is as likely to end as the surfaces are to absorb.
-  if (is_rough && path.bounces++ == 0 && event != Event::Frosted)
-    path.cutoff = std::max(K_DEEP * largest(throughput), K_A);
+  // From its first opaque rough surface on, a path is about as likely to end as the surfaces are to absorb.
+  if (!passes && path.cutoff == sharp_cutoff) path.cutoff = std::max(0.7F * largest(path.throughput), rough_cutoff);
+  path.bounces = std::min(path.bounces + 1, 2);
+}
+
+void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance) {
+  const Path& before = vertex.path;
+  const bool scatters = is_rough(branch.event);
+  vec3 throughput = before.throughput * branch.weight;
+  const bool is_faint = before.bounces == 0 && !scatters && largest(throughput) < before.cutoff;
+  if (!survives(throughput, scatters ? std::max(before.cutoff, rough_cutoff) : before.cutoff, chance)) return;
+  Path path = before;
+  path.throughput = throughput;
+  path.random = before.random.forked(index);
+  path.layer = is_faint ? Layer::Faint : before.layer_after(index);
+  if (branch.event != Event::Straight) turn(path, vertex, answer, branch, roughness_of(answer, branch.event, index));
+  path.ray.origin = vertex.hit.start(path.ray.direction);
   trace(path);
 }
 
@@ -278,13 +293,15 @@ void Paths::shade(Vertex& vertex, const Answer& answer) {
   const std::array branches = {answer.branch(0), answer.branch(1)};
   if (path.is_from_camera())
     path.tally->lit_share += largest(path.throughput * (traits.is_unlit ? branches[1].weight : vec3(1)));
-  const bool is_mirror = branches[1].event == Event::Mirrored || branches[0].event == Event::Mirrored ||
-                         branches[0].event == Event::Straight || branches[0].event == Event::Refracted;
-  if (path.is_from_camera() && is_mirror)
+  if (path.is_from_camera() && (!is_rough(branches[0].event) || !is_rough(branches[1].event))) {
     (*path.tally)[Layer::Faint].add({vec3(present), answer.normal(), hit.position, 1}, path.sign());
-  gather_light(vertex, answer, branches);
+  }
+  if (vertex.light.irradiance != vec3(0)) gather_light(vertex, answer, branches);
   const vec2 chances = path.random.pair();
-  for (int index = 0; index < 2; ++index) follow(vertex, answer, branches[index], index, chances[index]);
+  for (int index = 0; index < 2; ++index) {
+    add_guide(vertex, answer, branches[index], index);
+    follow(vertex, answer, branches[index], index, chances[index]);
+  }
 }
 
 void Paths::count(std::vector<uint32_t>& counts) {

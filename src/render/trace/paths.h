@@ -53,7 +53,7 @@ class Paths {
     Sight sight = Sight::Camera;
     Layer layer = Layer::Body;
     uint8_t masks = 0;
-    uint8_t bounces = 0;            // off rough surfaces
+    uint8_t bounces = 0;            // off rough surfaces, counted up to 2
     bool sees_backdrop = true;      // it has only passed through things
     bool owes_shade = false;        // the backdrop behind frosted glass counts as hidden until the path gets there
     bool is_caustic = false;        // it has turned sharply since its last rough surface
@@ -83,6 +83,8 @@ class Paths {
   void shade(Vertex& vertex, const Answer& answer);
   void pass_through(Path path, const RayHit& hit, const vec3& share);
   void gather_light(const Vertex& vertex, const Answer& answer, const std::array<Branch, 2>& branches);
+  void add_guide(const Vertex& vertex, const Answer& answer, const Branch& branch, int index) const;
+  void turn(Path& path, const Vertex& vertex, const Answer& answer, const Branch& branch, float roughness) const;
   void follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance);
 
   const TracedScene& scene_;

@@ -51,11 +51,10 @@ RayTraits traits_of(const Draw& draw, Role role, bool is_placed, const dvec3& or
           .flips_winding = is_placed && instance.mirrored()};
 }
 
-RTCRay to_embree(const Ray& ray, float from) {
+RTCRay to_embree(const Ray& ray) {
   RTCRay made{};
   std::tie(made.org_x, made.org_y, made.org_z) = std::tie(ray.origin.x, ray.origin.y, ray.origin.z);
   std::tie(made.dir_x, made.dir_y, made.dir_z) = std::tie(ray.direction.x, ray.direction.y, ray.direction.z);
-  made.tnear = from;
   made.tfar = ray.length;
   made.mask = ~0U;
   return made;
@@ -114,18 +113,13 @@ RayScene::RayScene(const DrawList& list, const RayGeometry& geometry)
     const RayTraits& traits =
         draws_.emplace_back(traits_of(draw, list.drawables().batches()[draw.batch].role, is_placed, list.origin()));
     any_sights_ |= traits.sights;
-    common_sights_ &= traits.sights;
-    if (traits.seen_sides != 3 || draw.instance->traits.shows_in_mask != 0 ||
-        draw.instance->traits.hides_in_mask != 0) {
-      common_sights_ &= ~(bit(Sight::Overlay) | bit(Sight::Camera) | bit(Sight::Underlay));
-    }
+    filters_shadows_ |= traits.is_sheer || (traits.sights & bit(Sight::Shadow)) == 0;
     has_masks_ |= draw.instance->traits.cuts_mask != 0;
-    has_sheer_ |= traits.is_sheer;
     solids_ += traits.is_solid_glass ? 1 : 0;
   }
   for (const ClipPlane& plane : list.drawables().scene().clip_planes) {
     clip_planes_.emplace_back(plane.normal, glm::dot(plane.normal, list.origin() - plane.point));
-    common_sights_ = 0;
+    filters_shadows_ = true;
   }
 }
 
@@ -141,7 +135,7 @@ uint8_t RayScene::masks_along(const Ray& ray) const {
     if (draw.shows(is_front)) self.masks |= draw.instance->traits.cuts_mask;
     return false;
   });
-  RTCRay traced = to_embree(ray, 0);
+  RTCRay traced = to_embree(ray);
   embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
   return query.masks;
 }
@@ -178,8 +172,8 @@ RayHit RayScene::point_on(uint32_t draw, uint32_t face, const vec2& barycentrics
           .is_front = faces_ray != is_mirrored};
 }
 
-RayHit RayScene::nearest(Query& query, float from) const {
-  RTCRayHit traced{to_embree(query.ray, from), {}};
+RayHit RayScene::nearest(Query& query) const {
+  RTCRayHit traced{to_embree(query.ray), {}};
   traced.hit.geomID = traced.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
   embree_.rtcIntersect1(geometry_.scene(), &query, &traced);
   if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
@@ -218,15 +212,18 @@ RayHit RayScene::nearest(Query& query, float from) const {
 RayHit RayScene::intersect(const Ray& ray, Sight sight, uint8_t masks) const {
   Query query(*this, ray, sight);
   query.masks = masks;
-  if ((common_sights_ & bit(sight)) == 0) {
-    query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
-      if ((draw.sights & bit(self.sight)) == 0) return false;
-      const Traits& traits = draw.instance->traits;
-      const bool is_unmasked = (self.masks & (traits.shows_in_mask | traits.hides_in_mask)) == traits.shows_in_mask;
-      return self.sight > Sight::Underlay || (draw.shows(is_front) && is_unmasked);
-    });
-  }
-  return nearest(query, 0);
+  const auto accepts = [](Query& self, const RayTraits& draw, bool is_front) {
+    if ((draw.sights & bit(self.sight)) == 0) return false;
+    if (self.sight > Sight::Underlay) return true;
+    const Traits& traits = draw.instance->traits;
+    return draw.shows(is_front) && (self.masks & (traits.shows_in_mask | traits.hides_in_mask)) == traits.shows_in_mask;
+  };
+  // The nearest face is nearly always one that counts, and Embree is faster without a filter.
+  const RayHit hit = nearest(query);
+  if (hit.draw == RayHit::none) return hit;
+  if (accepts(query, draws_[hit.draw], hit.is_front) && !is_clipped(draws_[hit.draw], hit.position)) return hit;
+  query.filter_by(accepts);
+  return nearest(query);
 }
 
 void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
@@ -238,7 +235,7 @@ void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
   query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
     return draw.is_solid_glass && &draw != &self.scene.of(self.touched->draw) && is_front != self.touched->is_front;
   });
-  RayHit other = nearest(query, 0);
+  RayHit other = nearest(query);
   if (other.draw == RayHit::none) return;
   other.distance = hit.distance;
   if (other.is_front) std::swap(hit, other);
@@ -248,14 +245,14 @@ void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
 
 RayScene::Blockage RayScene::blockage(const Ray& ray) const {
   Query query(*this, ray, Sight::Shadow);
-  if (has_sheer_ || (common_sights_ & bit(Sight::Shadow)) == 0) {
+  if (filters_shadows_) {
     query.filter_by([](Query& self, const RayTraits& draw, bool) {
       const bool casts = (draw.sights & bit(Sight::Shadow)) != 0;
       self.met_sheer |= casts && draw.is_sheer;
       return casts && !draw.is_sheer;
     });
   }
-  RTCRay traced = to_embree(ray, 0);
+  RTCRay traced = to_embree(ray);
   embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
   if (traced.tfar < 0) return Blockage::Opaque;
   return query.met_sheer ? Blockage::Sheer : Blockage::None;

@@ -88,7 +88,7 @@ class RayScene {
   struct Query;
 
   [[nodiscard]] bool is_clipped(const RayTraits& draw, const vec3& point) const;
-  [[nodiscard]] RayHit nearest(Query& query, float from) const;
+  [[nodiscard]] RayHit nearest(Query& query) const;
 
   const DrawList& list_;
   const RayGeometry& geometry_;
@@ -96,9 +96,8 @@ class RayScene {
   std::vector<RayTraits> draws_;
   std::vector<vec4> clip_planes_;
   uint8_t any_sights_ = 0;
-  uint8_t common_sights_ = 0xff;  // that every draw has, and that need no filter
   bool has_masks_ = false;
-  bool has_sheer_ = false;
+  bool filters_shadows_ = false;  // whether some face may let a shadow ray pass
   size_t solids_ = 0;
 };
 

@@ -17,6 +17,25 @@ float half_turns(float y, float x) {
   return x < 0 ? 1 - angle : angle;
 }
 
+vec3 direction_at(const vec2& uv) {
+  const float around = (uv.x - 0.5F) * 2 * half_turn;
+  const float sine = std::sin(uv.y * half_turn);
+  return {std::cos(around) * sine, std::cos(uv.y * half_turn), std::sin(around) * sine};
+}
+
+mat4 moments_of(const Image<uint32_t>& texels) {
+  mat4 sum(0);
+  for (int y = 0; y < texels.size.y; ++y) {
+    for (int x = 0; x < texels.size.x; ++x) {
+      const vec2 uv = (vec2(x, y) + 0.5F) / vec2(texels.size);
+      const vec4 direction(direction_at(uv), 1);
+      sum += glm::outerProduct(direction, direction) *
+             (luminance(unpack_rgb9e5(texels.at(x, y))) * std::sin(uv.y * half_turn));
+    }
+  }
+  return sum * (half_turn / 2 / float(texels.pixels.size()));
+}
+
 Image<uint32_t> within_width(Image<uint32_t> texels, int width) {
   while (texels.size.x > width) {
     texels = halved(texels, [](auto... four) { return pack_rgb9e5((unpack_rgb9e5(four) + ...) / 4.0F); });
@@ -24,31 +43,15 @@ Image<uint32_t> within_width(Image<uint32_t> texels, int width) {
   return texels;
 }
 
-/// The mean of each texel as bilinear filtering spreads it.
-Image<float> spread_luminance(const Image<uint32_t>& texels) {
-  Image<float> image(texels.size);
-  std::ranges::transform(texels.pixels, image.pixels.begin(),
-                         [](uint32_t texel) { return luminance(unpack_rgb9e5(texel)); });
-  for (const ivec2 step : {ivec2(1, 0), ivec2(0, 1)}) {
-    const Image<float> source = image;
-    for (int y = 0; y < image.size.y; ++y) {
-      const int above = std::max(y - step.y, 0);
-      const int below = std::min(y + step.y, image.size.y - 1);
-      for (int x = 0, width = image.size.x; x < width; ++x) {
-        const float around = source.at(x >= step.x ? x - step.x : width - 1, above) +
-                             source.at(x + step.x < width ? x + step.x : 0, below);
-        image.at(x, y) = 0.75F * source.at(x, y) + 0.125F * around;
-      }
-    }
-  }
-  return image;
-}
-
 }  // namespace
 
 SkyMap::SkyMap(RadianceImage image) : image_{within_width(std::move(image.texels), 4096), image.scale} {
   const Image<uint32_t> coarse = within_width(image_.texels, 1024);
-  Image<float> weights = spread_luminance(coarse);
+  cells_ = Image<Cell>(coarse.size);
+  std::ranges::transform(coarse.pixels, cells_.pixels.begin(), [](uint32_t texel) { return Cell{texel}; });
+  Image<float> weights(coarse.size);
+  std::ranges::transform(coarse.pixels, weights.pixels.begin(),
+                         [](uint32_t texel) { return luminance(unpack_rgb9e5(texel)); });
   const ivec2 cells = weights.size;
   const auto height_of = [&](int y) { return std::cos(pi * y / cells.y); };
   const auto sphere_share = [&](int y) { return float((height_of(y) - height_of(y + 1)) / 2 / cells.x); };
@@ -65,6 +68,7 @@ SkyMap::SkyMap(RadianceImage image) : image_{within_width(std::move(image.texels
     for (float& weight : weights.row(y)) weight = std::max(weight - 0.75F * float(mean), 0.0F) * share;
   }
   draw_samples(weights);
+  moments_ = moments_of(within_width(coarse, 64)) * image_.scale;
 }
 
 void SkyMap::draw_samples(const Image<float>& weights) {
@@ -73,21 +77,18 @@ void SkyMap::draw_samples(const Image<float>& weights) {
   for (int y = 0; y < weights.size.y; ++y) row_weights.push_back(float(columns.emplace_back(weights.row(y)).total()));
   const Distribution rows(row_weights);
   sampled_mean_ = float(rows.total()) * image_.scale;
-  densities_ = weights;
   if (rows.total() == 0) return;
-  for (float& density : densities_.pixels) density *= float(double(weights.pixels.size()) / rows.total());
+  const auto to_density = float(double(weights.pixels.size()) / rows.total());
+  for (size_t i = 0; i < weights.pixels.size(); ++i) cells_.pixels[i].density = weights.pixels[i] * to_density;
   for (int index = 0; index < samples_across * samples_across; ++index) {
-    // Each lies in its own cell, and no two share a height.
-    const ivec2 cell(index % samples_across, index / samples_across);
-    const dvec2 within = glm::fract(0.5 + dvec2(cell.y, cell.x) / std::numbers::phi);
-    vec2 random = glm::min(vec2((dvec2(cell) + within) / double(samples_across)), 0.999999F);
+    // Each lies in its own stratum, and no two share a height.
+    const ivec2 stratum(index % samples_across, index / samples_across);
+    const dvec2 within = glm::fract(0.5 + dvec2(stratum.y, stratum.x) / std::numbers::phi);
+    vec2 random = glm::min(vec2((dvec2(stratum) + within) / double(samples_across)), 0.999999F);
     const uint32_t y = rows.pick(random.y);
     const uint32_t x = columns[y].pick(random.x);
     const vec2 uv = (vec2(x, y) + glm::clamp(random, 0.01F, 0.99F)) / vec2(weights.size);
-    const float around = (uv.x - 0.5F) * 2 * half_turn;
-    const float sine = std::sin(uv.y * half_turn);
-    const vec3 direction(std::cos(around) * sine, std::cos(uv.y * half_turn), std::sin(around) * sine);
-    samples_.push_back({direction, radiance(uv), density(uv, sine)});
+    samples_.push_back(cell(direction_at(uv), uv, std::sin(uv.y * half_turn)));
   }
 }
 
@@ -104,9 +105,10 @@ vec3 SkyMap::radiance(const vec2& uv) const {
   return glm::mix(in_row(std::max(after.y - 1, 0)), in_row(std::min(after.y, size.y - 1)), share.y) * image_.scale;
 }
 
-float SkyMap::density(const vec2& uv, float sine) const {
-  const ivec2 cell = glm::min(ivec2(uv * vec2(densities_.size)), densities_.size - 1);
-  return densities_.at(cell.x, cell.y) / (2 * square(half_turn) * std::max(sine, 1e-4F));
+SkyMap::Look SkyMap::cell(const vec3& direction, const vec2& uv, float sine) const {
+  const ivec2 at = glm::min(ivec2(uv * vec2(cells_.size)), cells_.size - 1);
+  const auto [texel, density] = cells_.at(at.x, at.y);
+  return {direction, unpack_rgb9e5(texel) * image_.scale, density / (2 * square(half_turn) * std::max(sine, 1e-4F))};
 }
 
 Sky::Sky(const SkyMap* map, const Environment& environment, const vec3& uniform)
@@ -115,18 +117,38 @@ Sky::Sky(const SkyMap* map, const Environment& environment, const vec3& uniform)
       uniform_(uniform),
       turn_(float(glm::fract(environment.rotation / 360))),
       turned_x_(std::cos(2 * half_turn * turn_), -std::sin(2 * half_turn * turn_)),
-      strength_(map != nullptr ? half_turn * map->sampled_mean() * luminance(tint_) : 0) {}
+      strength_(map != nullptr ? half_turn * map->sampled_mean() * luminance(tint_) : 0) {
+  irradiance_form_[3][3] = 1;
+  if (map == nullptr) return;
+  const mat4 turned({turned_x_.x, 0, turned_x_.y, 0}, {0, 1, 0, 0}, {-turned_x_.y, 0, turned_x_.x, 0}, {0, 0, 0, 1});
+  const mat4 moments = turned * map->moments() * glm::transpose(turned) * luminance(tint_);
+  const float mean = moments[3][3] + luminance(uniform);
+  if (mean <= 0) return;
+  // The first three terms of the clamped cosine's Legendre series (Ramamoorthi and Hanrahan 2001).
+  irradiance_form_ = mat4(mat3(moments) * (15.0F / 8)) / mean;
+  for (int axis = 0; axis < 3; ++axis) irradiance_form_[axis][3] = irradiance_form_[3][axis] = moments[3][axis] / mean;
+  irradiance_form_[3][3] = (moments[3][3] * (3.0F / 8) + luminance(uniform)) / mean;
+}
 
 float Sky::floor_irradiance() const {
   return half_turn * luminance(map_ != nullptr ? uniform_ + tint_ * map_->floor_mean() : uniform_);
 }
 
-Sky::Look Sky::look(const vec3& direction, bool wants_density) const {
+vec2 Sky::uv_of(const vec3& direction, float sine) const {
+  const float u = 0.5F + std::copysign(0.5F * half_turns(std::abs(direction.z), direction.x), direction.z) + turn_;
+  return {u - float(int(u)), half_turns(sine, direction.y)};
+}
+
+vec3 Sky::radiance(const vec3& direction) const {
+  if (map_ == nullptr) return uniform_;
+  return uniform_ + tint_ * map_->radiance(uv_of(direction, std::sqrt(square(direction.x) + square(direction.z))));
+}
+
+Sky::Look Sky::look(const vec3& direction) const {
   if (map_ == nullptr) return {direction, uniform_, 0};
   const float sine = std::sqrt(square(direction.x) + square(direction.z));
-  const float u = 0.5F + std::copysign(0.5F * half_turns(std::abs(direction.z), direction.x), direction.z) + turn_;
-  const vec2 uv(u - float(int(u)), half_turns(sine, direction.y));
-  return {direction, uniform_ + tint_ * map_->radiance(uv), wants_density ? map_->density(uv, sine) : 0};
+  const Look cell = map_->cell(direction, uv_of(direction, sine), sine);
+  return {direction, uniform_ + tint_ * cell.radiance, cell.density};
 }
 
 Sky::Look Sky::sample(const vec2& random) const {

@@ -86,4 +86,7 @@ struct Tally {
   [[nodiscard]] const Guide& operator[](Layer layer) const { return guides[size_t(layer)]; }
 };
 
+/// About how far a pixel will be from the truth once it is filtered, squared, on a display's scale from 0 to 1.
+float squared_error(const Tally& tally, float exposure);
+
 }  // namespace limn
