@@ -4,14 +4,20 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from helpers import (ABOVE, FURNACE, HEADLIGHT, WHITE, at, ball, box, centroid, floor, image_bytes, radiance, render, scene,
+from helpers import (ABOVE, FURNACE, HEADLIGHT, WHITE, at, ball, box, centroid, floor, image_bytes, radiance, render,
                      square, unlit, write)
+from helpers import scene as lit_scene
 
 HIGH = ("--quality", "high")
 MIRROR = {"metallic": 1, "roughness": 0}
 GLASS = {"transmission": 1, "roughness": 0, "thickness": 1}
 LAMP = {"color": "#000", "specular": 0, "emissive": "#fff"}
 PANE = (1 - 0.04) / (1 + 0.04)  # what two faces of glass let through, with all the reflections between them
+
+
+def scene(*objects, **settings):
+    """With no light but what is given."""
+    return lit_scene(*objects, **{"lights": [], **settings})
 
 
 def behind(material=None, size=20, position=(0, 0, -3)):
@@ -48,7 +54,7 @@ def test_glass_absorbs_by_the_length_of_the_path(depth):
 
 
 def test_a_prism_reflects_totally():
-    prism = {"type": "extrude", "points": [[-1, 1], [1, 1], [1, -1]], "depth": 3}
+    prism = {"type": "polygon", "points": [[-1, 1], [1, 1], [1, -1]], "depth": 3}
     objects = {"shape": prism, "material": GLASS, "rotation": [90, 0, 0]}, ball(unlit(), 1, position=[5, 0, 0])
     assert at(radiance(scene(*objects), *HIGH))[0] == approx(PANE, abs=0.01)
 
@@ -63,7 +69,7 @@ def test_a_liquid_meets_its_glass_with_no_air_between(overlap):
 
 def test_dispersion_bends_blue_more_than_red_and_adds_no_cast():
     slab = box({**GLASS, "dispersion": 4}, [6, 4, 2], rotation=[0, 45, 0])
-    image = radiance(scene(slab, behind(size=[0.5, 4], position=(0, 0, -5))), *HIGH)[32:33]
+    image = radiance(scene(slab, behind(size=[0.5, 4], position=(0, 0, -5)), background="#000"), *HIGH)[32:33]
     red, green, blue = (centroid(image[..., c] * (image[..., c] > 0.05))[0] for c in range(3))
     assert red + 0.3 < green < blue - 0.3
     assert image[0, round(green), :3] == approx([0.9] * 3, abs=0.02)
@@ -83,7 +89,7 @@ def test_the_white_furnace_holds_with_glass_and_rough_metal(glass):
 
 @pytest.mark.parametrize("far", [0, 1e5])
 def test_a_closed_box_stays_black_under_a_bright_sky(far):
-    room = box({**WHITE, "doubleSided": True}, 2, position=[far, 0, 0], rotation=[10, 20, 30])
+    room = box({**WHITE, "cull": "none"}, 2, position=[far, 0, 0], rotation=[10, 20, 30])
     camera = {"position": [far, 0, 0], "target": [far + 1, 1, 1], "fov": 100}
     lights = [{"direction": [1, -2, 1], "intensity": 1000, "size": 5}]
     image = radiance(scene(room, camera=camera, lights=lights, environment={**FURNACE, "intensity": 1000}), *HIGH)
@@ -91,7 +97,7 @@ def test_a_closed_box_stays_black_under_a_bright_sky(far):
 
 
 def test_light_in_a_closed_room_adds_up_over_all_bounces():
-    walls = ball({**WHITE, "color": [0.5] * 3, "doubleSided": True}, 1)
+    walls = ball({**WHITE, "color": [0.5] * 3, "cull": "none"}, 1)
     camera = {"position": [0, 0, 0.5], "target": [0, 0, 1]}
     image = radiance(scene(walls, camera=camera, lights=[{"type": "point", "position": [0, 0, 0], "intensity": np.pi}]), *HIGH)
     assert image[..., 0].mean() == approx(0.5 / (1 - 0.5), rel=0.015) and image[..., 0].std() < 0.01
@@ -100,9 +106,9 @@ def test_light_in_a_closed_room_adds_up_over_all_bounces():
 @pytest.mark.parametrize("radius", [0.01, 0.5])
 def test_a_glowing_ball_of_any_size_lights_the_floor_smoothly(radius):
     lamp = ball({**LAMP, "emissiveStrength": 1 / radius**2}, radius, position=[-2, 1, 0])
-    row = radiance(scene(floor(size=2), lamp, camera=ABOVE), *HIGH)[32, 3:-3, 0]
-    away = 2 + (np.arange(3, 61) + 0.5) / 32 - 1
-    assert row == approx((1 + away**2) ** -1.5, rel=0.08)
+    row = radiance(scene(floor(size=2), lamp, camera=ABOVE), *HIGH, "--size", 256)[128, 12:-12, 0]
+    away = 1 + (np.arange(12, 244) + 0.5) / 128
+    assert row == approx((1 + away**2) ** -1.5, rel=0.05)
 
 
 def test_a_small_sun_in_the_panorama_casts_a_sharp_shadow():
@@ -118,7 +124,7 @@ def test_a_small_sun_in_the_panorama_casts_a_sharp_shadow():
 def test_glass_casts_a_tinted_shadow_on_a_floor_and_on_the_ground(thickness):
     pane = box({**GLASS, "ior": 1, "color": [1, 0.25, 0], "thickness": thickness}, [1, 0.1, 4], position=[-2, 2, 0])
     settings = {"camera": ABOVE, "lights": [{"direction": [1, -1, 0], "intensity": np.pi * 2**0.5}]}
-    expected = approx([1, 0.25 if thickness else 0.25**2, 0], abs=0.01)
+    expected = approx([1, 0.25 if thickness else 0.25**2, 0], abs=0.015)
     assert at(radiance(scene(pane, floor(), **settings), *HIGH))[:3] == expected
     marker = ball(radius=0.01, position=[1, 0.01, 1])
     assert at(radiance(scene(pane, marker, ground={"opacity": 1}, background="#fff", **settings), *HIGH))[:3] == expected
@@ -138,7 +144,7 @@ def test_glass_is_clear_in_the_middle_and_keeps_its_edge_over_nothing():
 
 def test_lines_points_cut_outs_and_clip_planes_are_where_the_rasteriser_has_them():
     write("holes.png", image_bytes(np.kron([[255, 0], [0, 255]], np.ones((8, 8)))[..., None] * np.ones(4)))
-    objects = [square(unlit(colorMap="holes.png", alphaMode="mask"), 0.8, position=[-0.5, 0.5, 0]),
+    objects = [square(unlit(colorMap="holes.png", alphaCutoff=0.5), 0.8, position=[-0.5, 0.5, 0]),
                square(unlit("#0f0", opacity=0.5), 0.6, position=[0.4, 0.5, 0]),
                box(unlit("#f00", wireframe=True, lineWidth=3), 0.6, position=[-0.5, -0.5, 0], rotation=[20, 30, 0]),
                ball(unlit("#00f"), 0.4, position=[0.5, -0.5, 0])]

@@ -17,6 +17,7 @@ struct Question {
   vec2 bodyRandom;
   vec2 topRandom;
   float choice;
+  bool seesThrough;
 };
 
 const uint DIFFUSE = 0u;
@@ -72,6 +73,7 @@ Question readQuestion() {
   question.bodyRandom = fromFractions(random.x);
   question.topRandom = fromFractions(random.y);
   question.choice = uintBitsToFloat(random.z);
+  question.seesThrough = random.w != 0u;
   return question;
 }
 

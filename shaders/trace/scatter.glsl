@@ -182,7 +182,9 @@ Branch transmissionBranch(Question question, Brdf brdf, Surface s, Facets facets
   branch.albedo = isSharp ? vec3(0.0) : brdf.transmitted;
   bool seesLight = true;
 #endif
-  if (seesLight && question.lightDensity == 0.0) branch.light = transmittedTerm(brdf, question.light, question.lightRadius);
+  if (seesLight && question.seesThrough && question.lightDensity == 0.0) {
+    branch.light = transmittedTerm(brdf, question.light, question.lightRadius);
+  }
   return branch;
 }
 

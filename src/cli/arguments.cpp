@@ -194,8 +194,8 @@ const std::vector<Shorthand>& shorthands() {
   // Each is applied after those before it.
   static const std::vector<Shorthand> all = {
       {"--quality", "draft|standard|high", "/output/quality",
-       "One sample a pixel; four (the default); or accumulated, with bounced light"},
-      {"--samples", "N", "/output/samples", "How many samples high quality accumulates"},
+       "One sample a pixel; four (the default); or traced rays, for mirrors, glass and bounced light"},
+      {"--samples", "N", "/output/samples", "About how many samples a noisy pixel takes at high quality"},
       {"--turntable", "N", "/turntable/frames", "N frames of one full orbit"},
       {"--camera", "NAME", "/camera", "A camera of the scene or the model"},
       {"--margin", "SHARE", "/camera/margin", "The empty border on each side of a fitted scene; 0.05 by default"},

@@ -12,10 +12,10 @@ constexpr Table<OutputSettings> output_table{
     "output", "The picture.", [](Properties& p, OutputSettings& output) {
       p("size", output.size, Vector{2, fixed_whole(1, limits::image_side), true}, "Width and height in pixels.");
       p("quality", output.quality, Choice{"draft|standard|high"},
-        "`draft` takes one sample a pixel and `standard` four. `high` accumulates samples, with the environment's "
-        "shadows and bounced light.");
+        "`draft` takes one sample a pixel and `standard` four. `high` traces rays, for true reflections, refraction, "
+        "soft shadows and bounced light.");
       p("samples", output.samples, fixed_whole(1, 4096),
-        "How many `high` accumulates. Default: 16, or 64 with an aperture or a shutter.");
+        "About how many a noisy pixel takes at `high`. Default: 16, or 64 with an aperture or a shutter.");
       p("tonemap", output.tonemap, Choice{"neutral|agx|aces|none"},
         "How bright light is brought into range. `neutral` is Khronos PBR Neutral.");
       p("exposure", output.exposure, Number{-64, 64}, "In stops. It leaves backgrounds and unlit materials alone.");

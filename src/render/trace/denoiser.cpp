@@ -5,9 +5,9 @@
 namespace limn {
 namespace {
 
-// The wider a step, the more a difference counts against the noise. The last pass smooths the others' lattice.
-constexpr std::array<Denoiser::Pass, 8> passes = {
-    {{1, 0.03F}, {1, 0.03F}, {2, 0.04F}, {3, 0.06F}, {5, 0.08F}, {8, 0.115F}, {12, 0.16F}, {1, 0.02F}}};
+// The wider a step, the more a difference counts against the noise.
+constexpr std::array<Denoiser::Pass, 9> passes = {
+    {{1, 0.02F}, {2, 0.03F}, {3, 0.05F}, {5, 0.1F}, {8, 0.2F}, {11, 0.4F}, {13, 0.6F}, {1, 0.02F}, {1, 0.15F, true}}};
 constexpr float normal_strictness = 8;  // for a matte surface
 constexpr float plane_strictness = 8;
 constexpr int variance_radius = 2;
@@ -98,6 +98,7 @@ void Denoiser::spread_variance(int y) {
   const float* strength = strengths_.data();
   const float* sharpness = sharpnesses_.data();
   const float strictness = pass.strictness;
+  const float mending = pass.mends ? 1 : 0;
   for (size_t first = index(0, y); first < index(size_.x, y); first += run) {
     std::array<std::array<float, run>, 4> changes{};
     std::array<float, run> given{};
@@ -118,14 +119,16 @@ void Denoiser::spread_variance(int y) {
         const float rise = apart[0] * (nx[p] + nx[q]) + apart[1] * (ny[p] + ny[q]) + apart[2] * (nz[p] + nz[q]);
         const float slope = square(0.5F * rise) / (square(apart[0]) + square(apart[1]) + square(apart[2]) + 1e-30F);
         const float noise = variance[p] + variance[q] + 1e-30F;
+        const float precision = 1 / noise;
         // A change of shape matters as far as the change of light that it may cause stands out from the noise.
         const float level = square(red[p] + green[p] + blue[p] + red[q] + green[q] + blue[q]) / 36;
-        const float clarity = level / (level + 30 * noise);
-        const float unlike =
-            strictness * contrast / noise + clarity * (turn * (sharpness[p] + sharpness[q]) + plane_strictness * slope);
+        const float clarity = (1 - mending) * level / (level + 30 * noise);
+        const float unlike = strictness * contrast * precision +
+                             clarity * (turn * (sharpness[p] + sharpness[q]) + plane_strictness * slope);
         // A faint pixel's light is ill measured. One without noise is left alone.
         const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
-        const float weight = kernel * trust * falloff(std::min(unlike, 4.0F));
+        const float need = 1 + mending * (square(variance[p] * precision) - 1);
+        const float weight = kernel * trust * need * falloff(std::min(unlike, 4.0F));
         for (int channel = 0; channel < 3; ++channel) changes[channel][i] += weight * change[channel];
         changes[3][i] += weight * (variance[q] - variance[p]);
         given[i] += weight;
@@ -156,7 +159,8 @@ vec3 Denoiser::despeckled(int x, int y, float most) const {
   return low.x > high.x ? own : glm::clamp(glm::clamp(own, low, high), own - most, own + most);
 }
 
-void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, Team& team, Image<vec3>& sum) {
+void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, float strictness, Team& team,
+                            Image<vec3>& sum) {
   const Stopwatch stopwatch("denoise");
   if (std::ranges::all_of(tallies.pixels, [&](const Tally& tally) { return tally[signal].total == vec3(0); })) return;
   if (std::exchange(size_, tallies.size) != tallies.size) {
@@ -169,8 +173,10 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, Team& te
   for_each_row(size_.y, team, [&](int y) { load_row(tallies, signal, y); });
   for_each_row(size_.y, team, [&](int y) { spread_variance(y); });
   first_variances_ = values_[3];
+  if (signal == direct_signal(layer_of(signal)) && signal != Signal::Shade)
+    strictness *= 2;  // it has the sharp shadows
   for (const Pass& pass : passes) {
-    for_each_row(size_.y, team, [&](int y) { filter_row(y, pass); });
+    for_each_row(size_.y, team, [&](int y) { filter_row(y, {pass.step, pass.strictness * strictness, pass.mends}); });
     std::swap(values_, next_);
   }
   for_each_row(size_.y, team, [&](int y) {

@@ -12,15 +12,17 @@ namespace limn {
 class Denoiser {
  public:
   /// How many pixels away the tallies can affect a result.
-  static constexpr int reach = 36;
+  static constexpr int reach = 48;
 
   struct Pass {
     int step;
-    float strictness;  // how much a difference counts against the noise
+    float strictness;    // how much a difference counts against the noise
+    bool mends = false;  // pixels on edges, which had few to trade with, borrow from smoother neighbours of any shape
   };
 
-  /// Adds the mean of the signal to each pixel of `sum`, which has the size of `tallies`.
-  void add_filtered(const Image<Tally>& tallies, Signal signal, Team& team, Image<vec3>& sum);
+  /// Adds the mean of the signal to each pixel of `sum`, which has the size of `tallies`. A `strictness` above 1
+  /// smooths less.
+  void add_filtered(const Image<Tally>& tallies, Signal signal, float strictness, Team& team, Image<vec3>& sum);
 
  private:
   /// Red, green, blue and variance, each with a border so that no read needs a test.

@@ -151,13 +151,15 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
 }
 
 void PathTracer::develop_rows(const Frame& frame, const Rect& rows, const Rect& rect, Image<Mix>& image) {
+  // Who asks for more samples wants detail, which the filter would take for noise.
+  const float strictness = std::clamp(std::sqrt(float(sample_count(frame.shot)) / 16), 1.0F, 4.0F);
   Image<vec3> light(tallies_.size, vec3(0));
   Image<vec3> shade(tallies_.size, vec3(0));
   for (const Signal signal :
        {Signal::BodyDirect, Signal::BodyIndirect, Signal::TopDirect, Signal::TopIndirect, Signal::Faint}) {
-    denoiser_.add_filtered(tallies_, signal, frame.team, light);
+    denoiser_.add_filtered(tallies_, signal, strictness, frame.team, light);
   }
-  denoiser_.add_filtered(tallies_, Signal::Shade, frame.team, shade);
+  denoiser_.add_filtered(tallies_, Signal::Shade, strictness, frame.team, shade);
   const bool shows_sky = rays_show_background(*frame.shot.scene);
   for (int y = rows.low.y; y < rows.high.y; ++y) {
     for (int x = rows.low.x; x < rows.high.x; ++x) {

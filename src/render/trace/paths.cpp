@@ -163,6 +163,7 @@ Question Paths::question(Vertex& vertex) const {
   question.body_random = short_fractions(path.random.bits());
   question.top_random = short_fractions(path.random.bits());
   question.choice = choices.y;
+  question.sees_through = path.light_weight == 0 ? 1 : 0;
   return question;
 }
 

@@ -16,8 +16,10 @@ float squared_error(const Tally& tally, float exposure) {
     light += sum;
     // The filter cannot help with the albedo's own noise, and little at an edge or on a polished surface.
     const float unevenness = 2.5F * (1 - glm::length(guide.normal) / guide.weight);
-    const float left =
-        std::min(left_by_filter / std::pow(std::max(guide.roughness / guide.weight, 0.1F), 0.7F) + unevenness, 1.0F);
+    // Light that comes in rare, bright samples leaves blotches, which show more than grain does.
+    const float rarity = std::sqrt(indirect.scatter(tally.samples) * float(tally.samples)) / (sum + 1e-20F);
+    const float polish = std::pow(std::max(guide.roughness / guide.weight, 0.1F), -0.7F);
+    const float left = std::min(left_by_filter * std::max(polish, std::min(1.6F * rarity, 1.6F)) + unevenness, 1.0F);
     variance += square(left * (direct.imbalance + indirect.imbalance)) + square(sum * guide.albedo.imbalance / albedo);
   }
   const float scale = 1 / float(tally.samples);

@@ -23,7 +23,7 @@ struct Question {
   uint32_t body_random = 0;  // two fractions of 16 bits
   uint32_t top_random = 0;
   float choice = 0;
-  uint32_t padding = 0;
+  uint32_t sees_through = 0;  // whether glass shows lamps behind it; else a shadow ray has brought their light
 };
 static_assert(sizeof(Question) == 64);
 
