@@ -74,7 +74,7 @@ def cycles() -> None:
         camera = {"target": target, "fov": 45, "orbit": dict(zip(("azimuth", "elevation", "distance"), orbit))}
         words = [LIMN, model, "--scene", save("stage.json", {"environment": str(ENVIRONMENT), "camera": camera}), "-q"]
         still, standard, draft = (timed(*words, "--quality", each, runs=1) for each in ("high", "standard", "draft"))
-        frame = once(*words, "--quality", "high", "--turntable", 48)[0] / 48
+        frame = once(*words, "--quality", "high", "--turntable", 48, "--frames", "0-47:6")[0] / 8
         once(*words, "-o", "cameras=cameras.json")
         traced = once(
             "blender",

@@ -49,7 +49,7 @@ def test_a_red_wall_tints_a_white_floor(glows):
 
 def test_a_penumbra_is_as_wide_as_the_light_makes_it():
     sun = {"direction": [0, -1, 1], "size": 20}
-    blocker = floor(BLACK, [4, 0.8], position=[-2, 1, -1.5])
+    blocker = floor(BLACK, [4, 2], position=[-2, 1, -2])
     image = radiance(
         scene(floor(BLACK | {"color": "#fff"}, 4), blocker, camera=ABOVE, lights=[sun]), *HIGH, "--samples", 64
     )

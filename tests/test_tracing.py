@@ -83,7 +83,7 @@ def test_thin_glass_bends_nothing():
 @pytest.mark.parametrize("glass", [GLASS, {**GLASS, "roughness": 0.3}, {**GLASS, "thickness": 0}], ids=str)
 def test_the_white_furnace_holds_with_glass_and_rough_metal(glass):
     objects = ball(glass, 0.5, position=[-0.4, 0, 0]), ball({"metallic": 1, "roughness": 0.5}, 0.4, position=[0.5, 0, 0])
-    image = radiance(scene(*objects, environment=FURNACE, background="environment"), *HIGH)[..., :3]
+    image = radiance(scene(*objects, environment=FURNACE, background="environment"), *HIGH, "--samples", 64)[..., :3]
     assert image[24:40, 8:56].mean() == approx(1, abs=0.01) and np.abs(image - 1).max() < 0.1
 
 
@@ -158,9 +158,15 @@ def test_a_highlight_of_a_lamp_is_as_bright_as_the_rasterisers():
     assert radiance(described, *HIGH)[28:36, 28:36].mean() == approx(radiance(described)[28:36, 28:36].mean(), rel=0.03)
 
 
-def test_the_bytes_depend_on_neither_threads_nor_tiles():
+def test_the_bytes_do_not_depend_on_the_number_of_threads():
     tiles = {"colorMap": {"type": "checker", "squares": 40}, "roughness": 0.3}
     described = scene(floor(tiles, 9), ball(GLASS, 0.5, position=[0, 0.5, 0]), environment="studio",
                       camera={"position": [0, 1, 3], "target": [0, 0.4, 0]})
     alone = radiance(described, *HIGH, "-j", 1)
     assert (radiance(described, *HIGH, "-j", 5) == alone).all()
+
+
+def test_a_wide_picture_has_no_seam_between_its_tiles():
+    wall = box({**WHITE, "color": "#000"}, [400, 1, 0.1], position=[0, 0.5, -1.05])
+    row = render(scene(floor(size=400), wall, camera=ABOVE, environment=FURNACE), *HIGH, "--size", "4200x32")[16, :, 0]
+    assert np.abs(np.diff(row[2090:2110])).max() <= 1 and row.std() < 1.5

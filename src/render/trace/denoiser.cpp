@@ -174,7 +174,7 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, float st
   for_each_row(size_.y, team, [&](int y) { spread_variance(y); });
   first_variances_ = values_[3];
   if (signal == direct_signal(layer_of(signal)) && signal != Signal::Shade)
-    strictness *= 2;  // it has the sharp shadows
+    strictness *= 3;  // it has the sharp shadows
   for (const Pass& pass : passes) {
     for_each_row(size_.y, team, [&](int y) { filter_row(y, {pass.step, pass.strictness * strictness, pass.mends}); });
     std::swap(values_, next_);

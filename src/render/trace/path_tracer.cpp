@@ -128,7 +128,10 @@ void PathTracer::sample_rows(const Frame& frame, const Rect& rows) {
 
   const float exposure = Film(*frame.shot.scene).exposure;
   // Doubling a block's samples halves its squared error and doubles its work, so samples go where they gain the most.
-  const float worthwhile = 3.5e-3F / square(float(asked));
+  // In a large picture, the filter has more pixels for each feature.
+  const ivec2 size = frame.shot.scene->output.size;
+  const float roominess = std::clamp(std::sqrt(float(size.x) * float(size.y)) / 550, 1.0F, 1.8F);
+  const float worthwhile = 3.5e-3F * roominess / square(float(asked));
   const auto is_settled = [&](const Rect& block) {
     float gain = 0;
     for (int y = block.low.y; y < block.high.y; ++y) {
@@ -214,6 +217,7 @@ Image<Mix> PathTracer::render(const Frame& frame, const View& view, const Rect& 
   const int window_rows = std::max(window_pixels / std::max(needed.size().x, 1) / block_side * block_side, 3 * margin);
   window_ = {needed.low, {needed.high.x, needed.low.y}};
   tallies_.pixels.clear();
+  if (!wanted.empty()) tallies_.pixels.reserve(std::min(needed.area(), size_t(window_rows) * needed.size().x));
   for (int done = wanted.low.y; !wanted.empty() && done < wanted.high.y;) {
     // The band keeps the rows that the filter still needs.
     const int top = std::max(done - margin, needed.low.y) / block_side * block_side;

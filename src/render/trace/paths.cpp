@@ -195,7 +195,10 @@ void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::
   if (path.bounces > 0) shadow.limit = biases_.limit;
   for (int index = 0; index < 2; ++index) {
     const Layer layer = path.layer_after(index);
-    const Signal first = branches[index].albedo == vec3(0) ? path.sharp_signal() : direct_signal(layer);
+    // A wide light's highlight is as soft as the rest of the reflection, and one signal is faster to filter than two.
+    const bool is_soft = layer == Layer::Top && !is_sharp_edged && light.density < 100;
+    const Signal rough = is_soft ? indirect_signal(layer) : direct_signal(layer);
+    const Signal first = branches[index].albedo == vec3(0) ? path.sharp_signal() : rough;
     shadow.gains[index] = {irradiance * branches[index].light, path.bounces > 0 ? indirect_signal(layer) : first};
   }
   shadows_.cast(shadow, light);
@@ -236,7 +239,12 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
     if (traits.material->dispersion > 0 && !std::exchange(path.is_spectral, true))
       path.throughput *= path.camera->spectrum;
   }
-  if (!scatters) return;
+  if (!scatters) {
+    // Images of images grow more crowded, and each matters less.
+    constexpr int clear_turns = 5;
+    if (path.effort > clear_turns * effort_of_turn && path.cutoff < 0.1F) path.cutoff *= 1.15F;
+    return;
+  }
 
   if (path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
     path.tally->open.add(path.throughput, path.sign());
@@ -248,7 +256,7 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
     path.is_through_solid = false;
   }
   // From its first opaque rough surface on, a path is about as likely to end as the surfaces are to absorb.
-  if (!passes && path.cutoff == sharp_cutoff) path.cutoff = std::max(0.7F * largest(path.throughput), rough_cutoff);
+  if (!passes && path.cutoff < rough_cutoff) path.cutoff = std::max(0.7F * largest(path.throughput), rough_cutoff);
   path.bounces = std::min(path.bounces + 1, 2);
 }
 

@@ -46,7 +46,7 @@ Image<uint32_t> within_width(Image<uint32_t> texels, int width) {
 }  // namespace
 
 SkyMap::SkyMap(RadianceImage image) : image_{within_width(std::move(image.texels), 4096), image.scale} {
-  const Image<uint32_t> coarse = within_width(image_.texels, 1024);
+  const Image<uint32_t> coarse = within_width(image_.texels, 512);
   cells_ = Image<Cell>(coarse.size);
   std::ranges::transform(coarse.pixels, cells_.pixels.begin(), [](uint32_t texel) { return Cell{texel}; });
   Image<float> weights(coarse.size);
