@@ -93,6 +93,10 @@ def cycles() -> None:
         row(name, traced, still, f"1/{traced / still:.1f}", frame, f"1/{traced / frame:.0f}", standard, draft)
 
 
+def transport() -> None:
+    subprocess.run([SHARED / "tools/transport", "--limn", LIMN, "--cycles", "128"])
+
+
 def fidelity() -> None:
     for quality in "standard", "high":
         subprocess.run([SHARED / "tools/fidelity", "--limn", LIMN, "--quality", quality])

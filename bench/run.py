@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Measures every figure in the docs, and prints the tables. Run it on a quiet machine.
 
-SHARED names the folder with the public corpus and the race and fidelity tools; it is ../shared by default.
+SHARED names the folder with the public corpus and the tools that score limn; it is ../shared by default.
 """
 
 import argparse
@@ -20,6 +20,7 @@ PARTS = {
     "workloads": peers.other_workloads,
     "three": three.three,
     "cycles": peers.cycles,
+    "transport": peers.transport,
     "fidelity": peers.fidelity,
     "features": features.features,
     "single": features.single_runs,

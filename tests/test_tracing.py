@@ -82,7 +82,8 @@ def test_thin_glass_bends_nothing():
 
 @pytest.mark.parametrize("glass", [GLASS, {**GLASS, "roughness": 0.3}, {**GLASS, "thickness": 0}], ids=str)
 def test_the_white_furnace_holds_with_glass_and_rough_metal(glass):
-    objects = ball(glass, 0.5, position=[-0.4, 0, 0]), ball({"metallic": 1, "roughness": 0.5}, 0.4, position=[0.5, 0, 0])
+    metal = {"metallic": 1, "roughness": 0.5}
+    objects = ball(glass, 0.5, position=[-0.4, 0, 0]), ball(metal, 0.4, position=[0.5, 0, 0])
     image = radiance(scene(*objects, environment=FURNACE, background="environment"), *HIGH, "--samples", 64)[..., :3]
     assert image[24:40, 8:56].mean() == approx(1, abs=0.01) and np.abs(image - 1).max() < 0.1
 
@@ -99,7 +100,8 @@ def test_a_closed_box_stays_black_under_a_bright_sky(far):
 def test_light_in_a_closed_room_adds_up_over_all_bounces():
     walls = ball({**WHITE, "color": [0.5] * 3, "cull": "none"}, 1)
     camera = {"position": [0, 0, 0.5], "target": [0, 0, 1]}
-    image = radiance(scene(walls, camera=camera, lights=[{"type": "point", "position": [0, 0, 0], "intensity": np.pi}]), *HIGH)
+    bulb = {"type": "point", "position": [0, 0, 0], "intensity": np.pi}
+    image = radiance(scene(walls, camera=camera, lights=[bulb]), *HIGH)
     assert image[..., 0].mean() == approx(0.5 / (1 - 0.5), rel=0.015) and image[..., 0].std() < 0.01
 
 
@@ -127,7 +129,8 @@ def test_glass_casts_a_tinted_shadow_on_a_floor_and_on_the_ground(thickness):
     expected = approx([1, 0.25 if thickness else 0.25**2, 0], abs=0.015)
     assert at(radiance(scene(pane, floor(), **settings), *HIGH))[:3] == expected
     marker = ball(radius=0.01, position=[1, 0.01, 1])
-    assert at(radiance(scene(pane, marker, ground={"opacity": 1}, background="#fff", **settings), *HIGH))[:3] == expected
+    grounded = scene(pane, marker, ground={"opacity": 1}, background="#fff", **settings)
+    assert at(radiance(grounded, *HIGH))[:3] == expected
 
 
 def test_a_small_thing_on_a_wide_floor_keeps_its_contact_shadow():
@@ -170,3 +173,17 @@ def test_a_wide_picture_has_no_seam_between_its_tiles():
     wall = box({**WHITE, "color": "#000"}, [400, 1, 0.1], position=[0, 0.5, -1.05])
     row = render(scene(floor(size=400), wall, camera=ABOVE, environment=FURNACE), *HIGH, "--size", "4200x32")[16, :, 0]
     assert np.abs(np.diff(row[2090:2110])).max() <= 1 and row.std() < 1.5
+
+
+def test_a_turntable_does_not_flicker():
+    """All of it is round, so each frame's true picture is the same."""
+    disc = {"shape": {"type": "cylinder", "radius": 3, "height": 0.1, "segments": 512}, "position": [0, -0.05, 0],
+            "material": {"color": "#bbb", "roughness": 0.4}}
+    ring = {"shape": {"type": "torus", "radius": 0.7, "tube": 0.15, "segments": 512}, "position": [0, 0.15, 0],
+            "material": {"color": "#fc8", "metallic": 1, "roughness": 0.3}}
+    described = scene(disc, ring, ball({"color": "#c33"}, 0.4, position=[0, 0.4, 0]), environment={"color": [0.5] * 3},
+                      lights=[{"direction": [0, -1, 0], "size": 20}], turntable={"frames": 48, "mode": "orbit"},
+                      camera={"position": [0, 1.5, 2.5], "target": [0, 0.2, 0]}, output={"size": [256, 256]})
+    frames = np.array([render(described, *HIGH, "--frames", frame)[..., :3] for frame in (0, 1, 2)])
+    change = np.abs(np.diff(frames, axis=0))
+    assert change.mean() < 0.6 and np.percentile(change, 99) <= 4

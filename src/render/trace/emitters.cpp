@@ -78,6 +78,7 @@ std::vector<float> Emitters::measure_power(Gpu& gpu, WaveShader& shader) const {
 void Emitters::add_group(size_t first, size_t end, const std::vector<float>& powers) {
   Distribution distribution({powers.data() + first, end - first});
   if (!(distribution.total() > 0 && distribution.total() < 1e30)) return;
+  const auto intensity = float(distribution.total() / 4);
   Box box;
   for (const Face& face : std::span(faces_).subspan(first, end - first)) {
     if (face.index == 0) box.add(scene_.of(face.draw).instance->bounds);
@@ -85,7 +86,7 @@ void Emitters::add_group(size_t first, size_t end, const std::vector<float>& pow
   }
   groups_.push_back({.centre = box.centre() - scene_.list().origin(),
                      .radius = float(box.radius()),
-                     .intensity = float(distribution.total() / 4),
+                     .intensity = intensity,
                      .first = first,
                      .faces = std::move(distribution)});
 }

@@ -74,6 +74,7 @@ SkyMap::SkyMap(RadianceImage image) : image_{within_width(std::move(image.texels
 void SkyMap::draw_samples(const Image<float>& weights) {
   std::vector<Distribution> columns;
   std::vector<float> row_weights;
+  row_weights.reserve(weights.size.y);
   for (int y = 0; y < weights.size.y; ++y) row_weights.push_back(float(columns.emplace_back(weights.row(y)).total()));
   const Distribution rows(row_weights);
   sampled_mean_ = float(rows.total()) * image_.scale;
