@@ -187,3 +187,33 @@ def test_a_turntable_does_not_flicker():
     frames = np.array([render(described, *HIGH, "--frames", frame)[..., :3] for frame in (0, 1, 2)])
     change = np.abs(np.diff(frames, axis=0))
     assert change.mean() < 0.6 and np.percentile(change, 99) <= 4
+
+
+def test_users_glsl_instances_and_points_are_where_the_rasteriser_has_them():
+    shader = {"source": ["void vertex(inout Vertex v) { v.position.x += 0.25; }",
+                         "void surface(inout Surface s) { s.color = vec3(s.uv, 0.25); }"]}
+    copies = [{"position": [x, -0.5, 0], "color": color} for x, color in [(-0.75, "#f00"), (-0.25, "#0f0")]]
+    dots = {"type": "mesh", "mode": "points", "positions": [[0.25, -0.25, 0], [0.75, -0.75, 0]]}
+    described = scene(square(unlit("#fff", shader=shader), 0.75, position=[-0.25, 0.5, 0]),
+                      ball(unlit("#fff"), 0.2, instances=copies),
+                      {"shape": dots, "material": unlit("#fff", pointSize=10)}, background="#000")
+    blocks = [radiance(described, *words).reshape(4, 16, 4, 16, 4).mean(axis=(1, 3)) for words in [(), HIGH]]
+    assert blocks[0][2, 2, 0] == approx(np.pi * 5**2 / 16**2, abs=0.02)
+    assert blocks[1] == approx(blocks[0], abs=0.02)
+
+
+@pytest.mark.parametrize("background", ["#fff", "environment"])
+def test_the_grounds_shadow_shows_through_solid_glass(background):
+    pane = box({**GLASS, "ior": 1}, [1, 0.1, 1], position=[0, 0.5, 0])
+    blocker = box({**WHITE, "color": "#000"}, [1, 0.1, 4], position=[-2, 2, 0])
+    sun = {"direction": [1, -1, 0], "intensity": 3 * np.pi * 2**0.5}
+    described = scene(pane, blocker, camera=ABOVE, lights=[sun], environment=FURNACE, background=background,
+                      ground={"opacity": 1, "height": 0})
+    assert at(radiance(described, *HIGH))[0] == approx(0.25, abs=0.04)  # the sky's share of the light
+
+
+def test_an_edge_far_brighter_than_white_has_no_steps():
+    lamp = square({**LAMP, "emissiveStrength": 50}, 4, position=[0, -2, 0], rotation=[0, 0, 14])
+    image = render(scene(lamp, background="#000"), *HIGH, "--tonemap", "none")[:, 8:56, 0] / 255
+    heights = np.where(image > 0.04045, ((image + 0.055) / 1.055) ** 2.4, image / 12.92).sum(axis=0)
+    assert np.abs(np.diff(heights)).max() < 0.5  # the slope is a quarter, and a step would be 1

@@ -2,6 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "image/srgb.h"
+#include "render/glare.h"
 #include "render/tiles.h"
 
 namespace limn {
@@ -38,10 +39,13 @@ Canvas ColorPass::paint(const Frame& frame, const PictureRequest& request, TileR
   const View view = frame.shot.view.resized(size);
   if (frame.is_traced()) {
     const Image<Mix> sum = tracer_.render(frame, view, rect);
+    Image<float> brightness(sum.size);
     for (size_t i = 0; i < sum.pixels.size(); ++i) {
       if (display) canvas.display.pixels[i] = film.pixel(film.developed(sum.pixels[i]));
       if (linear) canvas.linear.pixels[i] = film.pixel(sum.pixels[i]);
+      brightness.pixels[i] = largest(sum.pixels[i].lit) * film.exposure;
     }
+    if (display) smooth_glare(canvas.display, brightness);
   } else if (const Rect covered = region_to_draw(frame.drawables, view).clipped(rect); !covered.empty()) {
     const ivec2 shift = covered.low - rect.low;
     const auto into = [&](FloatImage& image) {
@@ -97,7 +101,9 @@ void ColorPass::render(Gpu& gpu, Staging& staging, const ShotSource& shots, cons
   }
   for (const Rect& rect : tiles) {
     if (!direct) {
-      const Rect with_margin = rect.grown(scene.passes.empty() ? 0 : Effects::margin).clipped(view.whole());
+      const Rect with_margin =
+          rect.grown((scene.passes.empty() ? 0 : Effects::margin) + (frame.is_traced() ? glare_reach : 0))
+              .clipped(view.whole());
       deliver(paint(frame, request, tile_, view.size, with_margin, overview.get()), rect, scene.output.dither_levels,
               picture);
       continue;

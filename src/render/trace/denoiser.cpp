@@ -7,17 +7,29 @@ namespace {
 
 // The wider a step, the more a difference counts against the noise.
 constexpr std::array<Denoiser::Pass, 9> passes = {
-    {{1, 0.02F}, {2, 0.03F}, {3, 0.05F}, {5, 0.1F}, {8, 0.2F}, {11, 0.4F}, {13, 0.6F}, {1, 0.02F}, {1, 0.15F, true}}};
+    {{1, 0.02F}, {2, 0.04F}, {3, 0.08F}, {5, 0.17F}, {8, 0.35F}, {11, 0.7F}, {13, 1.0F}, {1, 0.02F}, {1, 0.15F, true}}};
 constexpr float normal_strictness = 8;  // for a matte surface
 constexpr float plane_strictness = 8;
+constexpr float paired_strictness = 1;
+constexpr float paired_bend_share = 0.2F;  // what an even curve does to the light cancels in a pair, for the most part
 constexpr int variance_radius = 2;
-constexpr int run = 16;  // pixels that are filtered together
 constexpr int border = 16;
 
 /// Near exp(-x), and 0 from 4 on.
 float falloff(float x) {
-  const float left = 1 - 0.25F * x;
-  return square(square(0.5F * (left + std::abs(left))));
+  const float left = 1 - 0.25F * std::min(x, 4.0F);
+  return square(square(left));
+}
+
+float contrast_of(float red, float green, float blue) {
+  return 0.3F * square(red) + 0.55F * square(green) + 0.15F * square(blue);
+}
+
+template <size_t count>
+std::array<const float*, count> pointers_to(const std::array<std::vector<float>, count>& planes) {
+  std::array<const float*, count> pointers{};
+  std::ranges::transform(planes, pointers.begin(), [](const std::vector<float>& plane) { return plane.data(); });
+  return pointers;
 }
 
 /// Of a signal's total, less what comes from the albedo, which multiplies a light of `grey`.
@@ -72,8 +84,8 @@ void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
 /// One pixel's two halves say little of its variance, so it takes the mean around it.
 void Denoiser::spread_variance(int y) {
   for (int x = 0; x < size_.x; x += run) {
-    std::array<float, run> sums{};
-    std::array<float, run> weights{};
+    Run sums{};
+    Run weights{};
     for (int dy = -variance_radius; dy <= variance_radius; ++dy) {
       for (int dx = -variance_radius; dx <= variance_radius; ++dx) {
         const float* strengths = &strengths_[index(x + dx, y + dy)];
@@ -90,49 +102,75 @@ void Denoiser::spread_variance(int y) {
   }
 }
 
-[[gnu::target_clones("avx2", "default")]] void Denoiser::filter_row(int y, const Pass& pass) {
-  const auto [red, green, blue, variance] =
-      std::array{values_[0].data(), values_[1].data(), values_[2].data(), values_[3].data()};
-  const auto [nx, ny, nz] = std::array{normals_[0].data(), normals_[1].data(), normals_[2].data()};
-  const auto [px, py, pz] = std::array{positions_[0].data(), positions_[1].data(), positions_[2].data()};
+[[gnu::target_clones("avx2", "default")]] Denoiser::Likeness Denoiser::compare(size_t first, size_t other,
+                                                                               const Pass& pass) const {
+  const auto [red, green, blue, variance] = pointers_to(values_);
+  const auto [nx, ny, nz] = pointers_to(normals_);
+  const auto [px, py, pz] = pointers_to(positions_);
   const float* strength = strengths_.data();
   const float* sharpness = sharpnesses_.data();
   const float strictness = pass.strictness;
   const float mending = pass.mends ? 1 : 0;
+  Likeness likeness;
+  for (size_t i = 0; i < run; ++i) {
+    const size_t p = first + i;
+    const size_t q = other + i;
+    const float contrast = contrast_of(red[q] - red[p], green[q] - green[p], blue[q] - blue[p]);
+    const float turn = square(nx[q] - nx[p]) + square(ny[q] - ny[p]) + square(nz[q] - nz[p]);
+    const std::array apart = {px[q] - px[p], py[q] - py[p], pz[q] - pz[p]};
+    const float rise = apart[0] * (nx[p] + nx[q]) + apart[1] * (ny[p] + ny[q]) + apart[2] * (nz[p] + nz[q]);
+    const float slope = square(0.5F * rise) / (square(apart[0]) + square(apart[1]) + square(apart[2]) + 1e-30F);
+    const float noise = variance[p] + variance[q] + 1e-30F;
+    const float precision = 1 / noise;
+    // A change of shape matters as far as the change of light that it may cause stands out from the noise.
+    const float level = square(red[p] + green[p] + blue[p] + red[q] + green[q] + blue[q]) / 36;
+    const float clarity = (1 - mending) * level / (level + 30 * noise);
+    const float bend = clarity * turn * (sharpness[p] + sharpness[q]);
+    const float step = clarity * plane_strictness * slope;
+    // A faint pixel's light is ill measured. One without noise is left alone.
+    const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
+    const float need = 1 + mending * (square(variance[p] * precision) - 1);
+    likeness.most[i] = trust * need;
+    likeness.weight[i] = trust * need * falloff(strictness * contrast * precision + bend + step);
+    likeness.distance_in_pair[i] = paired_bend_share * bend + step;
+  }
+  return likeness;
+}
+
+[[gnu::target_clones("avx2", "default")]] void Denoiser::filter_row(int y, const Pass& pass) {
+  const std::array<const float*, 4> planes = pointers_to(values_);
+  const auto [red, green, blue, variance] = planes;
+  const float strictness = paired_strictness * pass.strictness;
   for (size_t first = index(0, y); first < index(size_.x, y); first += run) {
-    std::array<std::array<float, run>, 4> changes{};
-    std::array<float, run> given{};
-    std::array<float, run> squares{};
+    std::array<Run, 4> changes{};
+    Run given{};
+    Run squares{};
     const bool is_noisy = std::any_of(variance + first, variance + first + run, [](float value) { return value > 0; });
-    for (int tap = 0; tap < 9 && is_noisy; ++tap) {
-      const ivec2 offset(tap % 3 - 1, tap / 3 - 1);
-      if (offset == ivec2(0)) continue;
+    for (const ivec2 offset : {ivec2(1, 0), {0, 1}, {1, 1}, {-1, 1}}) {
+      if (!is_noisy) break;
       const float kernel = offset.x != 0 && offset.y != 0 ? 0.09F : 0.12F;
-      const size_t other = first + (offset.y * ptrdiff_t(stride_) + offset.x) * pass.step;
+      const ptrdiff_t stride = (offset.y * ptrdiff_t(stride_) + offset.x) * pass.step;
+      const Likeness ahead = compare(first, first + stride, pass);
+      const Likeness behind = compare(first, first - stride, pass);
       for (size_t i = 0; i < run; ++i) {
         const size_t p = first + i;
-        const size_t q = other + i;
-        const std::array change = {red[q] - red[p], green[q] - green[p], blue[q] - blue[p]};
-        const float contrast = 0.3F * square(change[0]) + 0.55F * square(change[1]) + 0.15F * square(change[2]);
-        const float turn = square(nx[q] - nx[p]) + square(ny[q] - ny[p]) + square(nz[q] - nz[p]);
-        const std::array apart = {px[q] - px[p], py[q] - py[p], pz[q] - pz[p]};
-        const float rise = apart[0] * (nx[p] + nx[q]) + apart[1] * (ny[p] + ny[q]) + apart[2] * (nz[p] + nz[q]);
-        const float slope = square(0.5F * rise) / (square(apart[0]) + square(apart[1]) + square(apart[2]) + 1e-30F);
-        const float noise = variance[p] + variance[q] + 1e-30F;
-        const float precision = 1 / noise;
-        // A change of shape matters as far as the change of light that it may cause stands out from the noise.
-        const float level = square(red[p] + green[p] + blue[p] + red[q] + green[q] + blue[q]) / 36;
-        const float clarity = (1 - mending) * level / (level + 30 * noise);
-        const float unlike = strictness * contrast * precision +
-                             clarity * (turn * (sharpness[p] + sharpness[q]) + plane_strictness * slope);
-        // A faint pixel's light is ill measured. One without noise is left alone.
-        const float trust = strength[q] / (strength[q] + 0.1F * strength[p] + 1e-30F) * (variance[p] > 0 ? 1.0F : 0.0F);
-        const float need = 1 + mending * (square(variance[p] * precision) - 1);
-        const float weight = kernel * trust * need * falloff(std::min(unlike, 4.0F));
-        for (int channel = 0; channel < 3; ++channel) changes[channel][i] += weight * change[channel];
-        changes[3][i] += weight * (variance[q] - variance[p]);
-        given[i] += weight;
-        squares[i] += square(weight);
+        const size_t a = p + stride;
+        const size_t b = p - stride;
+        // On an even slope of light, two opposite pixels differ from this one but their mean does not.
+        const float contrast = contrast_of(red[a] + red[b] - 2 * red[p], green[a] + green[b] - 2 * green[p],
+                                           blue[a] + blue[b] - 2 * blue[p]);
+        const float noise = variance[p] + 0.25F * (variance[a] + variance[b]) + 1e-30F;
+        const float distance =
+            strictness * contrast / noise + std::max(ahead.distance_in_pair[i], behind.distance_in_pair[i]);
+        const float paired = std::min(ahead.most[i], behind.most[i]) * falloff(distance);
+        const float from_a = kernel * std::max(ahead.weight[i], paired);
+        const float from_b = kernel * std::max(behind.weight[i], paired);
+        for (int channel = 0; channel < 4; ++channel) {
+          const float* plane = planes[channel];
+          changes[channel][i] += from_a * (plane[a] - plane[p]) + from_b * (plane[b] - plane[p]);
+        }
+        given[i] += from_a + from_b;
+        squares[i] += square(from_a) + square(from_b);
       }
     }
     for (int channel = 0; channel < 4; ++channel) {

@@ -8,7 +8,8 @@ namespace limn {
 
 /// Smooths one signal as far as its measured noise allows, but not across the edges of its guide. The signal is
 /// divided by the guide's albedo meanwhile, so textures stay sharp. The passes are those of an à-trous filter
-/// (Dammertz et al. 2010), in which two pixels always trade equal shares, so that no light is lost.
+/// (Dammertz et al. 2010). Opposite neighbours are also judged as a pair (Rousselle et al. 2012), which keeps gradients
+/// even.
 class Denoiser {
  public:
   /// How many pixels away the tallies can affect a result.
@@ -27,7 +28,17 @@ class Denoiser {
  private:
   /// Red, green, blue and variance, each with a border so that no read needs a test.
   using Values = std::array<std::vector<float>, 4>;
+  static constexpr int run = 16;  // pixels that are filtered together
+  using Run = std::array<float, run>;
 
+  /// Between a run of pixels and a run of their neighbours.
+  struct Likeness {
+    Run weight;
+    Run most;              // the weight if nothing differed
+    Run distance_in_pair;  // how much the shapes differ, when the opposite neighbour joins in
+  };
+
+  [[nodiscard]] Likeness compare(size_t first, size_t other, const Pass& pass) const;
   [[nodiscard]] size_t index(int x, int y) const;
   void load_row(const Image<Tally>& tallies, Signal signal, int y);
   void spread_variance(int y);

@@ -4,6 +4,13 @@
 
 namespace limn {
 
+GroundPatch traced_patch(const Shot& shot) {
+  const GroundPatch patch = shot.ground.value_or(GroundPatch());
+  // Where the camera is not fitted to the shadow, nothing is gained by ending it early.
+  const double more = shot.is_fitted ? 0 : 4 * patch.reach;
+  return {.height = patch.height, .low = patch.low - more, .high = patch.high + more, .reach = patch.reach + more};
+}
+
 GroundCatcher::GroundCatcher(const TracedScene& scene, const GroundPatch& patch)
     : scene_(scene),
       patch_(patch),

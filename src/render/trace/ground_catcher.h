@@ -4,6 +4,9 @@
 
 namespace limn {
 
+/// Where the shadow can lie. The shot must have a ground.
+GroundPatch traced_patch(const Shot& shot);
+
 /// The ground is not a surface that rays meet. Where the background shows, it is darkened by the share of light that
 /// a level floor would lose there.
 class GroundCatcher {

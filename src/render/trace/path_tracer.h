@@ -3,8 +3,8 @@
 #include "render/frame.h"
 #include "render/list_shader.h"
 #include "render/resolve.h"
+#include "render/trace/adaptive_sampler.h"
 #include "render/trace/denoiser.h"
-#include "render/trace/paths.h"
 
 namespace limn {
 
@@ -19,22 +19,15 @@ class PathTracer {
   bool take_drew() { return std::exchange(drew_, false); }
 
  private:
-  void sample_rows(const Frame& frame, const Rect& rows);
-  void run_round(const Frame& frame, const std::vector<Rect>& blocks, int round, int count);
-  void trace(const Frame& frame, const std::vector<Rect>& blocks, const std::vector<CameraSample>& cameras);
   void develop_rows(const Frame& frame, const Rect& rows, const Rect& rect, Image<Mix>& image);
-  void add_background(const Frame& frame, const Rect& rect, Image<Mix>& image);
-  Tally& tally_at(ivec2 pixel) { return tallies_.at(pixel.x - window_.low.x, pixel.y - window_.low.y); }
+  void add_background(const Frame& frame, const View& view, const Rect& rect, Image<Mix>& image);
 
   TracedScene scene_;
   WaveShader shader_;
   ListShader background_shader_;
   Denoiser denoiser_;
-  Rect window_;  // the pixels that have tallies, a band that moves down the rectangle
-  Image<Tally> tallies_;
-  View view_;
+  TallyWindow window_;  // a band that moves down the rectangle
   bool drew_ = false;
-  bool geometry_moves_ = false;  // while the shutter is open
 };
 
 }  // namespace limn

@@ -128,7 +128,8 @@ void Paths::escape(const Path& path) {
   // A flat background stands behind the subject. What glass bends far aside sees the surroundings, and draws its edges.
   float behind = 0;
   if (path.sees_backdrop) {
-    behind = glm::smoothstep(0.64F, 0.9F, glm::dot(path.ray.direction, from_octahedral(path.view)));
+    const float straightness = glm::dot(path.ray.direction, from_octahedral(path.view));
+    behind = scene_.backdrop() != nullptr ? 1 : glm::smoothstep(0.64F, 0.9F, straightness);
     if (behind > 0) show_backdrop(path, path.throughput * behind);
   }
   if (path.bounces == 0) return add_light(path, path.sky->radiance(path.ray.direction) * (1 - behind), 0);
@@ -136,7 +137,7 @@ void Paths::escape(const Path& path) {
   add_light(path, look.radiance * (1 - behind), LightSampler::density(*path.sky, look, path.light_weight));
 }
 
-Question Paths::question(Vertex& vertex) const {
+Question Paths::draw_question(Vertex& vertex) const {
   Path& path = vertex.path;
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
@@ -231,7 +232,10 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
   const float widening = answer.bend() * (passes ? 0.5F : 2) + (scatters ? 0.2F * square(roughness) : 0);
   path.spread = std::min(path.spread + widening, 0.5F);
   const bool is_inside = traits.is_solid_glass && !hit.is_front;
-  path.sees_backdrop &= (passes || is_inside) && scene_.scene().background.kind != BackgroundKind::Environment;
+  // Glass shows an environment as ordinary light, unless the ground's shadow has to darken it.
+  const bool is_flat = scene_.scene().background.kind != BackgroundKind::Environment;
+  const bool is_shadowed_sky = scene_.backdrop() != nullptr && ground_ != nullptr && !scatters;
+  path.sees_backdrop &= (passes || is_inside) && (is_flat || is_shadowed_sky);
   path.is_caustic = !scatters;
   if (passes && traits.is_solid_glass) {
     path.media = path.media.crossed(rays_, hit);
@@ -321,7 +325,7 @@ void Paths::count(std::vector<uint32_t>& counts) {
 void Paths::ask(WaveShader& shader, std::vector<uint32_t> next) {
   for (Vertex& vertex : vertices_) {
     vertex.slot = next[rays_.of(vertex.hit.draw).batch]++;
-    shader.question(vertex.slot) = question(vertex);
+    shader.question(vertex.slot) = draw_question(vertex);
   }
   for (ShadowRays::Waiting& waiting : shadows_.waiting()) {
     waiting.slot = next[rays_.of(waiting.hit.draw).batch]++;

@@ -79,7 +79,8 @@ class Paths {
   void show_backdrop(const Path& path, const vec3& open);
   /// `light_density` is that with which the last rough surface would have sampled this light.
   void add_light(const Path& path, const vec3& radiance, float light_density) const;
-  [[nodiscard]] Question question(Vertex& vertex) const;
+  /// Draws the vertex's light and random numbers.
+  [[nodiscard]] Question draw_question(Vertex& vertex) const;
   void shade(Vertex& vertex, const Answer& answer);
   void pass_through(Path path, const RayHit& hit, const vec3& share);
   void gather_light(const Vertex& vertex, const Answer& answer, const std::array<Branch, 2>& branches);
