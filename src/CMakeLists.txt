@@ -27,16 +27,20 @@ target_link_libraries(limn PRIVATE limn_cli)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+file(GLOB_RECURSE render_headers CONFIGURE_DEPENDS render/*.h)
+find_package(Python3 REQUIRED)
+set(embedder ${PROJECT_SOURCE_DIR}/scripts/embed_shaders.py)
 add_custom_command(
-  OUTPUT ${generated}/shaders.inc
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=${generated}/shaders.inc -P
-          ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${shaders})
-add_executable(make_brdf_table render/brdf_table_main.cpp)
+  OUTPUT ${generated}/shaders.inc ${generated}/record_checks.cpp ${generated}/uniform_names.inc
+  COMMAND Python3::Interpreter ${embedder} ${generated}
+  DEPENDS ${embedder} ${shaders} ${render_headers})
+add_custom_target(embedded_shaders DEPENDS ${generated}/shaders.inc)
+add_dependencies(limn_gl embedded_shaders)
+add_executable(make_brdf_table render/resources/brdf_table_main.cpp)
 target_link_libraries(make_brdf_table PRIVATE limn_base)
 add_custom_command(OUTPUT ${generated}/brdf_table.inc COMMAND make_brdf_table ${generated}/brdf_table.inc DEPENDS make_brdf_table)
-target_sources(limn_render PRIVATE ${generated}/shaders.inc ${generated}/brdf_table.inc)
-target_include_directories(limn_render PRIVATE ${generated})
+target_sources(limn_render PRIVATE ${generated}/record_checks.cpp ${generated}/brdf_table.inc)
+target_include_directories(limn_gl PUBLIC ${generated})
 target_include_directories(limn_render SYSTEM PUBLIC ${EMBREE_INCLUDE})
 
 target_compile_definitions(limn_base PUBLIC LIMN_VERSION="${PROJECT_VERSION}")

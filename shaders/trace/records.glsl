@@ -1,15 +1,13 @@
-// The records of render/trace/wave_shader.h, which describes each field.
-#include "fragment_list.glsl"
-#include "vertex.glsl"
+// Unpacks and packs the records of render/trace/wave_shader.h, which describes each field.
+#include "records/BsdfQuery.glsl"
+#include "records/Event.glsl"
+#include "records/PackedResult.glsl"
+#include "resources/vertex.glsl"
+#include "shade/fragment_list.glsl"
 
-struct Question {
-  uint draw;
-  uint face;
-  uint base;
+// A query with its directions and random numbers unpacked.
+struct Incidence {
   float eta;
-  vec2 barycentrics;
-  float footprint;
-  float leastRoughness;
   vec3 direction;
   vec3 light;
   float lightDensity;
@@ -20,13 +18,6 @@ struct Question {
   bool seesThrough;
 };
 
-const uint DIFFUSE = 0u;
-const uint GLOSSY = 1u;
-const uint MIRRORED = 2u;
-const uint STRAIGHT = 3u;
-const uint REFRACTED = 4u;
-const uint FROSTED = 5u;
-
 struct Branch {
   vec3 direction;
   vec3 weight;
@@ -36,7 +27,7 @@ struct Branch {
   vec3 albedo;
 };
 
-struct Answer {
+struct BsdfResult {
   vec3 emission;
   float alpha;
   float roughness;
@@ -48,33 +39,22 @@ struct Answer {
   float bend;
 };
 
-layout(location = 0) out uvec4 o_answer[4];
+layout(location = 0) out uvec4 o_result[4];
 
 vec2 fromFractions(uint word) { return (vec2(int(word & 0xffffu), int(word >> 16)) + 0.5) OVER(65536.0); }
 
-Question readQuestion() {
-  int at = 4 * listIndex();
-  uvec4 face = texelFetch(u_fragments, at);
-  vec4 place = uintBitsToFloat(texelFetch(u_fragments, at + 1));
-  uvec4 rays = texelFetch(u_fragments, at + 2);
-  uvec4 random = texelFetch(u_fragments, at + 3);
-  Question question;
-  question.draw = face.x;
-  question.face = face.y;
-  question.base = face.z;
-  question.eta = uintBitsToFloat(face.w);
-  question.barycentrics = place.xy;
-  question.footprint = place.z;
-  question.leastRoughness = place.w;
-  question.direction = fromOctahedral(rays.x);
-  question.light = fromOctahedral(rays.y);
-  question.lightDensity = uintBitsToFloat(rays.z);
-  question.lightRadius = uintBitsToFloat(rays.w);
-  question.bodyRandom = fromFractions(random.x);
-  question.topRandom = fromFractions(random.y);
-  question.choice = uintBitsToFloat(random.z);
-  question.seesThrough = random.w != 0u;
-  return question;
+Incidence incidenceOf(BsdfQuery query) {
+  Incidence incidence;
+  incidence.eta = query.eta;
+  incidence.direction = fromOctahedral(query.direction);
+  incidence.light = fromOctahedral(query.light);
+  incidence.lightDensity = query.lightDensity;
+  incidence.lightRadius = query.lightRadius;
+  incidence.bodyRandom = fromFractions(query.bodyRandom);
+  incidence.topRandom = fromFractions(query.topRandom);
+  incidence.choice = query.choice;
+  incidence.seesThrough = query.seesThrough != 0u;
+  return incidence;
 }
 
 // What is negative or not a number becomes 0.
@@ -95,21 +75,33 @@ uint toRgb9e5(vec3 color) {
   return uint(exponent << 27 | mantissas.b << 18 | mantissas.g << 9 | mantissas.r);
 }
 
-// The upper halves of two floats.
-uint toShortFloats(float first, float second) {
-  return floatBitsToUint(first) + 0x8000u >> 16 | floatBitsToUint(second) + 0x8000u & 0xffff0000u;
+uint toShortFloat(float value) { return floatBitsToUint(value) + 0x8000u >> 16; }
+
+PackedBranch toPackedBranch(Branch branch) {
+  PackedBranch record;
+  record.direction = toOctahedral(branch.direction);
+  record.weight = toRgb9e5(branch.weight);
+  record.light = toRgb9e5(branch.light);
+  record.albedo = toRgb9e5(branch.albedo);
+  return record;
 }
 
-uvec4 packBranch(Branch branch) {
-  return uvec4(toOctahedral(branch.direction), toRgb9e5(branch.weight), toRgb9e5(branch.light), toRgb9e5(branch.albedo));
-}
-
-void writeAnswer(Answer answer) {
-  uint small = uint(int(answer.alpha * 65535.0 + 0.5) | int(answer.roughness * 255.0 + 0.5) << 16);
-  small |= answer.body.event << 24 | answer.top.event << 28;
-  o_answer[0] = uvec4(floatBitsToUint(bounded(answer.emission, 1e12)), small);
-  o_answer[1] = packBranch(answer.body);
-  o_answer[2] = packBranch(answer.top);
-  o_answer[3] = uvec4(toOctahedral(answer.normal), toRgb9e5(answer.through),
-                      toShortFloats(answer.body.density, answer.top.density), toShortFloats(answer.lift, answer.bend));
+void writeResult(BsdfResult result) {
+  PackedResult record;
+  record.emission = bounded(result.emission, 1e12);
+  record.alpha = uint(int(result.alpha * 65535.0 + 0.5));
+  record.roughness = uint(int(result.roughness * 255.0 + 0.5));
+  record.events = result.body.event | result.top.event << 4;
+  record.body = toPackedBranch(result.body);
+  record.top = toPackedBranch(result.top);
+  record.normal = toOctahedral(result.normal);
+  record.through = toRgb9e5(result.through);
+  record.bodyDensity = toShortFloat(result.body.density);
+  record.topDensity = toShortFloat(result.top.density);
+  record.lift = toShortFloat(result.lift);
+  record.bend = toShortFloat(result.bend);
+  o_result[0] = packPackedResult(record, 0);
+  o_result[1] = packPackedResult(record, 1);
+  o_result[2] = packPackedResult(record, 2);
+  o_result[3] = packPackedResult(record, 3);
 }

@@ -1,11 +1,18 @@
 // Samples the lobes of brdf.glsl. Each lobe is an integral of its own, weighed against the light's sample by the power
 // heuristic (Veach 1997).
-#include "brdf.glsl"
+#include "shade/brdf.glsl"
 
 // Below this a lobe shows a sharp image, which is neither sampled from the lights nor filtered.
 const float SHARP_ROUGHNESS = 0.075;
 
-const Branch NO_BRANCH = Branch(vec3(0.0, 0.0, 1.0), vec3(0.0), 0.0, DIFFUSE, vec3(0.0), vec3(0.0));
+Branch noBranch() {
+  Branch branch;
+  branch.direction = vec3(0.0, 0.0, 1.0);
+  branch.weight = branch.light = branch.albedo = vec3(0.0);
+  branch.density = 0.0;
+  branch.event = EVENT_DIFFUSE;
+  return branch;
+}
 
 // Duff et al. 2017, "Building an Orthonormal Basis, Revisited".
 mat3 axesAround(vec3 n) {
@@ -18,9 +25,9 @@ mat3 axesAround(vec3 n) {
 vec2 onCircle(float turns) { return vec2(cos(2.0 * PI * turns), sin(2.0 * PI * turns)); }
 
 // A lobe of density 0, or a light of density 0, cannot be found in the other way.
-float lightShare(Question question, float lobeDensity) {
-  if (question.lightDensity == 0.0) return 1.0;
-  return lobeDensity > 0.0 ? 1.0 / (1.0 + squared(lobeDensity / question.lightDensity)) : 0.0;
+float lightShare(Incidence ray, float lobeDensity) {
+  if (ray.lightDensity == 0.0) return 1.0;
+  return lobeDensity > 0.0 ? 1.0 / (1.0 + squared(lobeDensity / ray.lightDensity)) : 0.0;
 }
 
 // A shading normal can send a ray to the wrong side of the face. Folding it back loses no light.
@@ -79,22 +86,22 @@ float unshadowedShare(Facets facets, vec3 light) {
   return max(l.z, 0.0) * (facets.view.z + overView) / max(both, 1e-12);
 }
 
-// `term` is what the lobe reflects of the question's light.
-Branch reflectionBranch(Question question, Lobe lobe, Facets facets, vec3 facet, vec3 term) {
-  vec3 view = -question.direction;
+// `term` is what the lobe reflects of the ray's light.
+Branch reflectionBranch(Incidence ray, Lobe lobe, Facets facets, vec3 facet, vec3 term) {
+  vec3 view = -ray.direction;
   Branch branch;
-  branch.direction = reflect(question.direction, facet);
+  branch.direction = reflect(ray.direction, facet);
   branch.weight = fresnel(lobe, view, facet) * (facets.isSharp ? 1.0 : unshadowedShare(facets, branch.direction));
   branch.density = reflectionDensity(facets, facet);
-  branch.event = facets.isSharp ? MIRRORED : GLOSSY;
-  branch.light = term * lightShare(question, reflectionDensity(facets, unit(question.light + view)));
+  branch.event = facets.isSharp ? EVENT_MIRRORED : EVENT_GLOSSY;
+  branch.light = term * lightShare(ray, reflectionDensity(facets, unit(ray.light + view)));
   branch.albedo = facets.isSharp ? vec3(0.0) : lobe.albedo;
   return branch;
 }
 
 // With sheen, which is wide enough to be sampled alike.
-Branch diffuseBranch(Question question, Brdf brdf) {
-  vec2 random = question.bodyRandom;
+Branch diffuseBranch(Incidence ray, Brdf brdf) {
+  vec2 random = ray.bodyRandom;
   vec3 normal = brdf.base.normal;
   float behind = 0.0;
 #ifdef TRANSLUCENT
@@ -106,12 +113,12 @@ Branch diffuseBranch(Question question, Brdf brdf) {
   Branch branch;
   branch.direction = axesAround(normal) * vec3(sqrt(random.x) * onCircle(random.y), cosine);
   branch.density = cosine / PI;
-  branch.event = DIFFUSE;
+  branch.event = EVENT_DIFFUSE;
   vec3 sheen = sheenTerm(brdf, branch.direction, unit(branch.direction + brdf.view));
   branch.weight = layered(brdf, brdf.diffuse, sheen OVER(branch.density * max(1.0 - behind, 1e-3)), vec3(0.0));
-  sheen = sheenTerm(brdf, question.light, unit(question.light + brdf.view));
-  branch.light = layered(brdf, diffuseTerm(brdf, question.light), sheen, vec3(0.0));
-  branch.light *= lightShare(question, abs(dot(normal, question.light)) / PI + 1e-9);
+  sheen = sheenTerm(brdf, ray.light, unit(ray.light + brdf.view));
+  branch.light = layered(brdf, diffuseTerm(brdf, ray.light), sheen, vec3(0.0));
+  branch.light *= lightShare(ray, abs(dot(normal, ray.light)) / PI + 1e-9);
 #ifdef SHEEN
   branch.albedo = layered(brdf, brdf.diffuse, brdf.sheenTerms.xxx, vec3(0.0));
 #else
@@ -121,7 +128,10 @@ Branch diffuseBranch(Question question, Brdf brdf) {
 }
 
 Branch scaled(Branch branch, vec3 by) {
-  return Branch(branch.direction, branch.weight * by, branch.density, branch.event, branch.light * by, branch.albedo * by);
+  branch.weight *= by;
+  branch.light *= by;
+  branch.albedo *= by;
+  return branch;
 }
 
 // One ray for two branches, chosen by their strengths. `choice` is used, and made uniform again.
@@ -149,49 +159,50 @@ float F_Dielectric(float cosine, float eta) {
 #ifdef TRANSMISSION
 // Light that passes through. In a solid it also corrects `reflection` to the exact reflectance. No facet shadows
 // another here, which stands for the light that would scatter among them, so that rough glass loses none.
-Branch transmissionBranch(Question question, Brdf brdf, Surface s, Facets facets, vec3 facet, inout Branch reflection) {
-  Branch branch = NO_BRANCH;
+Branch transmissionBranch(Incidence ray, Brdf brdf, Surface s, Facets facets, vec3 facet, inout Branch reflection) {
+  Branch branch = noBranch();
   bool isSharp = facets.isSharp || u_ior == 1.0;
 #ifdef SOLID
   float share = saturate(s.transmission) * (1.0 - s.metallic);
   float cosine = saturate(dot(brdf.view, facet));
-  float exact = F_Dielectric(cosine, question.eta);
+  float exact = F_Dielectric(cosine, ray.eta);
   vec3 reflectance = exact == 1.0 ? vec3(1.0) : exact * s.specular * mix(s.specularColor, vec3(1.0), exact);
 #ifdef IRIDESCENCE
-  if (exact < 1.0 && question.eta > 1.0) reflectance = mix(reflectance, fresnel(brdf.base, brdf.view, facet), s.iridescence);
+  vec3 film = fresnel(brdf.base, brdf.view, facet);
+  if (exact < 1.0 && ray.eta > 1.0) reflectance = mix(reflectance, film, s.iridescence);
 #endif
   reflectance = min(reflectance, 1.0);
   // The weight so far is for the opaque part, the metal and the glass together.
   reflection.weight = mix(reflection.weight, reflectance, share);
-  if (question.eta < 1.0) {
+  if (ray.eta < 1.0) {
     reflection.density = 0.0;
     reflection.light = vec3(0.0);
   }
-  branch.direction = exact == 1.0 ? question.direction : refract(question.direction, facet, 1.0 / question.eta);
+  branch.direction = exact == 1.0 ? ray.direction : refract(ray.direction, facet, 1.0 / ray.eta);
   // The colour tints each crossing by its root, so that a pane looks as it does when it is thin.
   vec3 tint = sqrt(s.color) * share;
   branch.weight = tint * (1.0 - largest(reflectance));
-  branch.event = isSharp ? REFRACTED : FROSTED;
+  branch.event = isSharp ? EVENT_REFRACTED : EVENT_FROSTED;
   branch.albedo = isSharp ? vec3(0.0) : tint;
-  bool seesLight = question.eta < 1.0 && !isSharp;
+  bool seesLight = ray.eta < 1.0 && !isSharp;
 #else
-  vec3 mirrored = reflect(question.direction, facet);
-  branch.direction = isSharp ? question.direction : reflect(mirrored, brdf.base.normal);
+  vec3 mirrored = reflect(ray.direction, facet);
+  branch.direction = isSharp ? ray.direction : reflect(mirrored, brdf.base.normal);
   branch.weight = brdf.transmitted;
-  branch.event = isSharp ? STRAIGHT : FROSTED;
+  branch.event = isSharp ? EVENT_STRAIGHT : EVENT_FROSTED;
   branch.albedo = isSharp ? vec3(0.0) : brdf.transmitted;
   bool seesLight = true;
 #endif
-  if (seesLight && question.seesThrough && question.lightDensity == 0.0) {
-    branch.light = transmittedTerm(brdf, question.light, question.lightRadius);
+  if (seesLight && ray.seesThrough && ray.lightDensity == 0.0) {
+    branch.light = transmittedTerm(brdf, ray.light, ray.lightRadius);
   }
   return branch;
 }
 
 // What a shadow ray keeps, going straight on.
-vec3 shadowTransmittance(Question question, Brdf brdf, Surface s) {
+vec3 shadowTransmittance(Incidence ray, Brdf brdf, Surface s) {
 #ifdef SOLID
-  float exact = F_Dielectric(brdf.base.NoV, max(question.eta, 1.0 / question.eta));
+  float exact = F_Dielectric(brdf.base.NoV, max(ray.eta, 1.0 / ray.eta));
   return sqrt(s.color) * saturate(s.transmission) * (1.0 - s.metallic) * (1.0 - exact);
 #else
   return brdf.transmitted;
@@ -200,34 +211,34 @@ vec3 shadowTransmittance(Question question, Brdf brdf, Surface s) {
 #endif
 
 // The top is the outermost reflection, which the denoiser keeps apart, and the body is all else.
-void scatter(Question question, Brdf brdf, Surface s, inout Answer answer) {
-  answer.body = diffuseBranch(question, brdf);
+void scatter(Incidence ray, Brdf brdf, Surface s, inout BsdfResult result) {
+  result.body = diffuseBranch(ray, brdf);
 #ifndef LAMBERT
   vec3 underLayers = layered(brdf, vec3(1.0), vec3(0.0), vec3(0.0));
-  vec3 halfway = unit(question.light + brdf.view);
+  vec3 halfway = unit(ray.light + brdf.view);
   Facets facets = baseFacets(brdf);
 #ifdef CLEARCOAT
-  vec3 facet = sampleFacet(facets, question.bodyRandom);
+  vec3 facet = sampleFacet(facets, ray.bodyRandom);
 #else
-  vec3 facet = sampleFacet(facets, question.topRandom);
+  vec3 facet = sampleFacet(facets, ray.topRandom);
 #endif
-  vec3 term = specularTerm(brdf, question.light, halfway, question.lightRadius);
-  answer.top = reflectionBranch(question, brdf.base, facets, facet, term);
-  answer.roughness = brdf.base.roughness;
-  float strength = largest(answer.body.albedo);
+  vec3 term = specularTerm(brdf, ray.light, halfway, ray.lightRadius);
+  result.top = reflectionBranch(ray, brdf.base, facets, facet, term);
+  result.roughness = brdf.base.roughness;
+  float strength = largest(result.body.albedo);
 #ifdef TRANSMISSION
-  Branch passing = scaled(transmissionBranch(question, brdf, s, facets, facet, answer.top), underLayers);
-  answer.body = either(answer.body, strength, passing, largest(passing.weight), question.choice);
-  answer.through = shadowTransmittance(question, brdf, s) * underLayers;
+  Branch passing = scaled(transmissionBranch(ray, brdf, s, facets, facet, result.top), underLayers);
+  result.body = either(result.body, strength, passing, largest(passing.weight), ray.choice);
+  result.through = shadowTransmittance(ray, brdf, s) * underLayers;
   strength += largest(passing.weight);
 #endif
-  answer.top = scaled(answer.top, underLayers);
+  result.top = scaled(result.top, underLayers);
 #ifdef CLEARCOAT
-  answer.body = either(answer.body, strength, answer.top, largest(brdf.base.albedo), question.choice);
+  result.body = either(result.body, strength, result.top, largest(brdf.base.albedo), ray.choice);
   facets = facetsOf(brdf.coat, brdf.view);
-  term = coatTerm(brdf, question.light, halfway, question.lightRadius);
-  answer.top = reflectionBranch(question, brdf.coat, facets, sampleFacet(facets, question.topRandom), term);
-  answer.roughness = brdf.coat.roughness;
+  term = coatTerm(brdf, ray.light, halfway, ray.lightRadius);
+  result.top = reflectionBranch(ray, brdf.coat, facets, sampleFacet(facets, ray.topRandom), term);
+  result.roughness = brdf.coat.roughness;
 #endif
 #endif
 }

@@ -93,12 +93,12 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
   temporary_ = folder / fmt::format(".limn-{:08x}{:08x}", random(), random());
   // A file with no name leaves nothing behind if we are killed. Network file systems lack them.
   descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-  if (descriptor_ >= 0 && access(draft().c_str(), F_OK) == 0) return;
+  if (descriptor_ >= 0 && access(temporary().c_str(), F_OK) == 0) return;
   if (descriptor_ >= 0) close(descriptor_);
   descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_with_errno();
   named_ = true;
-  take_permissions(S_IRUSR | S_IWUSR);  // others can open this draft
+  take_permissions(S_IRUSR | S_IWUSR);  // others can open the temporary
 }
 
 AtomicFile::~AtomicFile() {
@@ -106,7 +106,7 @@ AtomicFile::~AtomicFile() {
   if (named_) unlink(temporary_.c_str());
 }
 
-Path AtomicFile::draft() const { return named_ ? temporary_ : Path(fmt::format("/proc/self/fd/{}", descriptor_)); }
+Path AtomicFile::temporary() const { return named_ ? temporary_ : Path(fmt::format("/proc/self/fd/{}", descriptor_)); }
 
 void AtomicFile::write(ByteView bytes) {
   if (!write_all(descriptor_, bytes)) fail_with_errno();
@@ -129,8 +129,8 @@ void AtomicFile::take_permissions(unsigned also) const {
 void AtomicFile::commit() {
   take_permissions(0);
   if (!named_) {
-    if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
-    if (linkat(AT_FDCWD, draft().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno();
+    if (linkat(AT_FDCWD, temporary().c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
+    if (linkat(AT_FDCWD, temporary().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno();
     named_ = true;
   }
   const int closed = close(descriptor_);  // where a network file system reports a full disk

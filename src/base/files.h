@@ -46,7 +46,7 @@ class AtomicFile {
 
   void write(ByteView bytes);
   /// A name through which a child process can write the file. It must inherit `descriptor()`.
-  [[nodiscard]] Path draft() const;
+  [[nodiscard]] Path temporary() const;
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
   void commit();

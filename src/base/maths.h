@@ -111,6 +111,7 @@ struct Box {
     const dvec3 half = magnitudes * size() / 2.0;
     return {middle - half, middle + half};
   }
+  bool operator==(const Box&) const = default;
 };
 
 /// Pixels from `low` up to, but not including, `high`. Row 0 is the top row.

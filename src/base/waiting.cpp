@@ -52,9 +52,9 @@ using Message = std::array<char, 4096>;
   Status status = Status::Done;
   try {
     work();
-  } catch (const std::exception& error) {
-    const auto* ours = dynamic_cast<const Error*>(&error);
-    status = ours != nullptr ? ours->status() : Status::BadInput;
+  } catch (const std::exception& exception) {
+    const Error error = as_error(exception);
+    status = error.status();
     std::string_view(error.what()).copy(failure.data(), failure.size() - 1);
   }
   _exit(int(status));

@@ -2,17 +2,12 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <csignal>
-
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 
 namespace limn {
 namespace {
-
-constexpr std::array crashes = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 std::string crash_message;
 std::array<char, 1 << 16> crash_stack;  // the crash may be an overflow of the usual one
@@ -21,18 +16,18 @@ void handle_crashes(void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
   action.sa_flags = SA_ONSTACK;
-  for (const int number : crashes) sigaction(number, &action, nullptr);
+  for (const int number : crash_signals) sigaction(number, &action, nullptr);
 }
 
 }  // namespace
 
 CrashNotice::CrashNotice(const std::string& input) {
-  crash_message = fmt::format("limn: {}: reading it crashed; the file may be damaged\n", printable(input));
+  crash_message = fmt::format("limn: {}: {}\n", printable(input), bug_message("reading it crashed"));
   const stack_t stack{crash_stack.data(), 0, crash_stack.size()};
   sigaltstack(&stack, nullptr);
   handle_crashes([](int) {
     write_all(STDERR_FILENO, as_bytes(crash_message));
-    _exit(int(Status::BadInput));
+    _exit(int(Status::Bug));
   });
 }
 

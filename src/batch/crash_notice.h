@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+#include <csignal>
 #include <string>
 
 namespace limn {
 
-/// While one lives, a crash names the input and ends the process as bad input does.
+inline constexpr std::array crash_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+/// While one lives, a crash names the input and ends the process with the status of a bug.
 class CrashNotice {
  public:
   explicit CrashNotice(const std::string& input);

@@ -17,7 +17,10 @@ std::vector<Path> gathered_files(const Output& output, const Path& path) {
 }
 
 Gathering::Gathering(const Job& job, const Piece& first)
-    : first_(first), output_(first.argument), sheet_columns_(job.sheet_columns), resuming_(job.resume) {
+    : first_(first),
+      output_(first.argument),
+      sheet_columns_(job.delivery.sheet_columns),
+      resuming_(job.schedule.resume) {
   first_.bytes = Bytes();
   if (!first.is_video) return;
   file_ = std::make_unique<AtomicFile>(first.path);

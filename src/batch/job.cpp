@@ -5,14 +5,9 @@ namespace limn {
 void record_failure(const Job& job, Outcome& outcome, const std::function<void()>& work) {
   try {
     return work();
-  } catch (const Error& error) {
+  } catch (const std::exception& exception) {
+    const Error error = as_error(exception);
     outcome.status = error.status();
-    outcome.error = error.what();
-  } catch (const std::bad_alloc&) {
-    outcome.status = Status::BadInput;
-    outcome.error = "it needs more memory than this machine has to spare";
-  } catch (const std::exception& error) {
-    outcome.status = Status::BadInput;
     outcome.error = error.what();
   }
   const bool named = outcome.error.starts_with(job.input) ||

@@ -6,19 +6,9 @@
 
 namespace limn {
 
-/// One input, and all that is asked of it.
-struct Job {
-  std::string input;
-  std::string name;            // for {name}
-  std::string label;           // a model's class, if that is not its stem
-  std::string id;              // as JSON, from a line of a job list; it is only handed back
-  size_t index = 0;            // in the whole run, over all shards
-  bool alone = true;           // no other job shares its outputs
-  bool names_outputs = false;  // its line of standard input does, and not the command
-  std::string problem;         // why the job could not even be read
-
+/// What a job renders.
+struct Subject {
   std::string stage;
-  std::vector<std::string> outputs;
   std::vector<Override> overrides;
   std::vector<std::string> variants;
   std::vector<std::string> sizes;  // as JSON
@@ -27,9 +17,19 @@ struct Job {
   std::vector<std::string> asset_roots;
   bool allow_missing = false;
   bool strict = false;
+};
+
+/// Where its pictures go.
+struct Delivery {
+  std::vector<std::string> outputs;
   int sheet_columns = 0;
   bool sheet_labels = false;
+  bool alone = true;           // no other job shares its outputs
+  bool names_outputs = false;  // its line of standard input does, and not the command
+};
 
+/// Which of its pictures this run makes, and within what limits.
+struct Schedule {
   bool dry_run = false;
   bool resume = false;
   bool join = false;
@@ -38,11 +38,29 @@ struct Job {
   bool splits_shots = true;  // false where whole jobs are dealt out to the shards
   double timeout = 0;
   double memory_limit = 0;
+};
 
+/// What they are compared with.
+struct Check {
   std::string reference;
   std::string diff;
   bool update = false;
   CompareOptions compare;
+};
+
+/// One input, and all that is asked of it.
+struct Job {
+  std::string input;
+  std::string name;     // for {name}
+  std::string label;    // a model's class, if that is not its stem
+  std::string id;       // as JSON, from a line of a job list; it is only handed back
+  size_t index = 0;     // in the whole run, over all shards
+  std::string problem;  // why the job could not even be read
+
+  Subject subject;
+  Delivery delivery;
+  Schedule schedule;
+  Check check;
 };
 
 /// One picture's part of a file that gathers many.

@@ -29,14 +29,14 @@ bool is_plainly_one_picture(const Job& job) {
     return change.origin.starts_with("--set") || change.pointer.starts_with("/turntable") ||
            change.pointer.starts_with("/animation") || change.pointer == "/views" || change.pointer == "/cameraFile";
   };
-  return is_model_file(job.input) && job.stage.empty() && job.variants.empty() && job.sizes.size() <= 1 &&
-         std::ranges::none_of(job.overrides, multiplies);
+  return is_model_file(job.input) && job.subject.stage.empty() && job.subject.variants.empty() &&
+         job.subject.sizes.size() <= 1 && std::ranges::none_of(job.subject.overrides, multiplies);
 }
 
 /// As far as they are known before the job is loaded.
 std::vector<FileUse> expected_uses(const Job& job) {
   if (!job.problem.empty()) return {};
-  std::vector<Output> outputs(job.outputs.begin(), job.outputs.end());
+  std::vector<Output> outputs(job.delivery.outputs.begin(), job.delivery.outputs.end());
   // {view} stands for whatever else the default name may need.
   if (outputs.empty()) outputs.emplace_back(is_plainly_one_picture(job) ? "{name}.png" : "{name}{view}.png");
   try {
@@ -94,15 +94,17 @@ void arrange(std::vector<Job>& jobs) {
   for (size_t index = 0; index < jobs.size(); ++index) {
     Job& job = jobs[index];
     job.index = index;
-    job.alone = jobs.size() == 1;
+    job.delivery.alone = jobs.size() == 1;
     // With many jobs for each shard, dealing out whole ones is even enough, and no shard loads another's.
     constexpr size_t many = 8;
-    job.splits_shots = jobs.size() < many * job.shards && job.problem.empty() && !is_plainly_one_picture(job);
+    job.schedule.splits_shots =
+        jobs.size() < many * job.schedule.shards && job.problem.empty() && !is_plainly_one_picture(job);
   }
 }
 
 bool falls_to_this_shard(const Job& job) {
-  return job.shards == 0 || job.splits_shots || int(job.index % job.shards) == job.shard;
+  return job.schedule.shards == 0 || job.schedule.splits_shots ||
+         int(job.index % job.schedule.shards) == job.schedule.shard;
 }
 
 void announce(const Job& job, PathLedger& ledger) { ledger.announce(job, expected_uses(job)); }
@@ -110,7 +112,7 @@ void announce(const Job& job, PathLedger& ledger) { ledger.announce(job, expecte
 std::vector<Job> find_suspects(const std::vector<Job>& jobs) {
   // Whatever this misses is still refused when its job starts. Only shards cannot see each other's jobs then.
   constexpr size_t most_neighbours = 64;
-  const size_t most_suspects = !jobs.empty() && jobs[0].shards > 0 ? SIZE_MAX : 256;
+  const size_t most_suspects = !jobs.empty() && jobs[0].schedule.shards > 0 ? SIZE_MAX : 256;
   const std::vector<Prefix> prefixes = sorted_prefixes(jobs);
   std::set<size_t> suspects;
   for (size_t i = 0; i < prefixes.size() && suspects.size() < most_suspects; ++i) {
@@ -118,7 +120,7 @@ std::vector<Job> find_suspects(const std::vector<Job>& jobs) {
     for (size_t j = i + 1; !open.is_fixed && j < std::min(prefixes.size(), i + most_neighbours); ++j) {
       const Prefix& other = prefixes[j];
       if (!other.start.starts_with(open.start)) break;
-      const bool differ_in_name = jobs[other.job].outputs == jobs[open.job].outputs &&
+      const bool differ_in_name = jobs[other.job].delivery.outputs == jobs[open.job].delivery.outputs &&
                                   jobs[other.job].name != jobs[open.job].name &&
                                   open.pattern.find("{name}") != std::string::npos;
       const bool may_meet =

@@ -13,8 +13,8 @@ uint64_t key_of(const Path& identity) { return Hash().add_text(identity.native()
 /// Whether the job reads nothing outside its model's folder.
 bool stays_in_its_folder(const Job& job) {
   const auto may_name_a_file = [](const Override& change) { return change.json.find('"') != std::string::npos; };
-  return is_model_file(job.input) && job.stage.empty() && job.asset_roots.empty() &&
-         std::ranges::none_of(job.overrides, [&](const Override& change) {
+  return is_model_file(job.input) && job.subject.stage.empty() && job.subject.asset_roots.empty() &&
+         std::ranges::none_of(job.subject.overrides, [&](const Override& change) {
            return change.origin == "--set" && may_name_a_file(change);
          });
 }
@@ -104,11 +104,11 @@ void PathLedger::search_inputs(const Place& place) {
     const auto waiting = unsearched_.extract(folder);
     for (const size_t index : waiting ? waiting.mapped() : std::set<size_t>()) {
       const Job job = std::exchange(accounts_[index].unsearched, std::nullopt).value_or(Job());
-      const AssetPolicy policy{{job.asset_roots.begin(), job.asset_roots.end()}, true};
+      const AssetPolicy policy{{job.subject.asset_roots.begin(), job.subject.asset_roots.end()}, true};
       scan.add_input(job.input, policy);
-      scan.add_input(job.stage, policy);
-      const Path scene = is_model_file(job.input) ? job.stage : job.input;
-      for (const Override& change : job.overrides) scan.add_override(change, scene.parent_path(), policy);
+      scan.add_input(job.subject.stage, policy);
+      const Path scene = is_model_file(job.input) ? job.subject.stage : job.input;
+      for (const Override& change : job.subject.overrides) scan.add_override(change, scene.parent_path(), policy);
       for (const Path& file : std::exchange(scan.files, {})) readers_[key_of(file)] = {index};
       for (const Path& file : std::exchange(scan.camera_pictures, {}))
         readers_.try_emplace(key_of(file), Reader{index, true});
@@ -149,7 +149,8 @@ void PathLedger::announce(const Job& job, const std::vector<FileUse>& uses) {
   if (is_stream_) folders_.clear();
   accounts_[job.index] = {job.input, {}, job};
   unsearched_[stays_in_its_folder(job) ? locate(job.input).identity.parent_path() : "/"].insert(job.index);
-  Footprint known{.inputs = {job.input, job.stage}, .uses = uses, .runs = {{{job.name, "", "", ""}}}, .frames = {0}};
+  Footprint known{
+      .inputs = {job.input, job.subject.stage}, .uses = uses, .runs = {{{job.name, "", "", ""}}}, .frames = {0}};
   std::erase_if(known.uses, [](const FileUse& use) { return !Pattern(use.pattern).is_fixed(); });
   enter(job, known, false);
 }
@@ -169,7 +170,7 @@ void PathLedger::admit(const Job& job, const Footprint& footprint) {
 void PathLedger::enter(const Job& job, const Footprint& footprint, bool admits) {
   drop_writes(job.index);
   for (const std::string& input : footprint.inputs) add_reader(input, job.index);
-  add_reader(job.compare.ignore, job.index);
+  add_reader(job.check.compare.ignore, job.index);
   const auto each_path = [&](bool is_read, const auto& visit) {
     for (uint32_t index = 0; index < footprint.uses.size(); ++index) {
       const FileUse& use = footprint.uses[index];

@@ -52,7 +52,7 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
   const OutputSettings& settings = shot.scene->output;
   const Path path = output.pattern.expand(entry.parts);
   Piece piece{.output = index,
-              .argument = plan.job().outputs[index],
+              .argument = plan.job().delivery.outputs[index],
               .path = path,
               .is_video = output.is_video,
               .recipe = plan.recipe(output, nullptr),
@@ -71,7 +71,7 @@ Piece make_piece(const Plan& plan, size_t index, const Plan::Entry& entry, const
     piece.bytes = encode_output(output, picture, shot);
   } else if (output.pass == Pass::Sheet) {
     piece.bytes = encode_png(picture.bytes);
-    if (plan.job().sheet_labels) piece.text = plan.describe(entry);
+    if (plan.job().delivery.sheet_labels) piece.text = plan.describe(entry);
   } else if (output.pass == Pass::Coco) {
     const std::string file = path_of_pass(plan, Pass::Color, entry, path.parent_path());
     piece.text = coco_entry(picture.id, shot, file.empty() ? plan.describe(entry) : file);

@@ -48,7 +48,7 @@ std::vector<FileUse> file_uses(const Job& job, const std::vector<Output>& output
   std::vector<FileUse> uses;
   for (const Output& output : outputs) {
     const FileUse use{.pattern = output.pattern.text(),
-                      .access = job.outputs.empty() ? Access::WriteOwn : Access::Write,
+                      .access = job.delivery.outputs.empty() ? Access::WriteOwn : Access::Write,
                       .pass = output.pass,
                       .format = output.format,
                       .gathers = output.gathers(),
@@ -69,7 +69,7 @@ std::vector<FileUse> file_uses(const Job& job, const std::vector<Output>& output
 Plan::Plan(Job job, Assets& assets) : job_(std::move(job)) {
   const Stopwatch stopwatch("load");
   if (!job_.problem.empty()) bad_input("{}", job_.problem);
-  assets.begin({{job_.asset_roots.begin(), job_.asset_roots.end()}, job_.allow_missing});
+  assets.begin({{job_.subject.asset_roots.begin(), job_.subject.asset_roots.end()}, job_.subject.allow_missing});
   open_takes(assets);
   assets.sweep();
   if (is_model_file(job_.input) && !has_anything_to_draw(*assets.model(job_.input))) {
@@ -77,17 +77,21 @@ Plan::Plan(Job job, Assets& assets) : job_(std::move(job)) {
   }
   warnings_ = assets.warnings();
   warn_of_idle_options();
-  if (job_.strict && !warnings_.empty()) bad_input("{} (an error with --strict)", warnings_[0]);
+  if (job_.subject.strict && !warnings_.empty()) bad_input("{} (an error with --strict)", warnings_[0]);
 
-  frames_ = select_frames(job_.frames, takes_[0].sequence->frames());
+  frames_ = select_frames(job_.subject.frames, takes_[0].sequence->frames());
   viewpoints_ = takes_[0].sequence->first().viewpoints.size();
   total_ = takes_.size() * viewpoints_ * frames_.size();
   choose_outputs();
   inputs_.assign(assets.files().begin(), assets.files().end());
 
-  Hash hash =
-      Hash().add(program_hash()).add_text(job_.name).add_text(job_.label).add_text(job_.device).add(job_.allow_missing);
-  for (const Override& change : job_.overrides) hash.add_text(change.pointer).add_text(change.json);
+  Hash hash = Hash()
+                  .add(program_hash())
+                  .add_text(job_.name)
+                  .add_text(job_.label)
+                  .add_text(job_.subject.device)
+                  .add(job_.subject.allow_missing);
+  for (const Override& change : job_.subject.overrides) hash.add_text(change.pointer).add_text(change.json);
   for (const Path& file : assets.files()) hash.add_text(file.filename().native()).add(hash_file(file));
   recipe_ = hash.value();
 }
@@ -96,13 +100,13 @@ std::unique_ptr<Sequence> Plan::open(const std::string& variant, const std::stri
   std::vector<Override> overrides;
   if (!variant.empty()) overrides.push_back({"/variant", json_string(variant), "--variant"});
   if (!size.empty()) overrides.push_back({"/output/size", size, "--size"});
-  overrides.insert(overrides.end(), job_.overrides.begin(), job_.overrides.end());
-  return std::make_unique<Sequence>(open_scene(job_.input, job_.stage, overrides, assets, job_.label));
+  overrides.insert(overrides.end(), job_.subject.overrides.begin(), job_.subject.overrides.end());
+  return std::make_unique<Sequence>(open_scene(job_.input, job_.subject.stage, overrides, assets, job_.label));
 }
 
 void Plan::open_takes(Assets& assets) {
-  const std::vector<std::string> sizes = job_.sizes.empty() ? std::vector<std::string>{""} : job_.sizes;
-  std::vector<std::string> variants = job_.variants;
+  const std::vector<std::string> sizes = job_.subject.sizes.empty() ? std::vector<std::string>{""} : job_.subject.sizes;
+  std::vector<std::string> variants = job_.subject.variants;
   if (variants == std::vector<std::string>{"all"}) {
     variants.clear();
     collect_variants(open("", sizes[0], assets)->first().objects, variants);
@@ -115,11 +119,11 @@ void Plan::open_takes(Assets& assets) {
 }
 
 void Plan::choose_outputs() {
-  std::vector<std::string> arguments = job_.outputs;
+  std::vector<std::string> arguments = job_.delivery.outputs;
   if (arguments.empty()) {
     const bool variants = takes_.front().variant != takes_.back().variant;
     arguments = {fmt::format("{{name}}{}{}{}{}.png", variants ? "_{variant}" : "",
-                             job_.sizes.size() > 1 ? "_{size}" : "", viewpoints_ > 1 ? "_{view}" : "",
+                             job_.subject.sizes.size() > 1 ? "_{size}" : "", viewpoints_ > 1 ? "_{view}" : "",
                              takes_[0].sequence->frames() > 1 ? "_####" : "")};
   }
   for (const std::string& argument : arguments) {
@@ -136,7 +140,7 @@ void Plan::choose_outputs() {
 }
 
 void Plan::warn_of_idle_options() {
-  const bool sets_samples = std::ranges::count(job_.overrides, "/output/samples", &Override::pointer) > 0;
+  const bool sets_samples = std::ranges::count(job_.subject.overrides, "/output/samples", &Override::pointer) > 0;
   if (sets_samples && takes_[0].sequence->first().output.quality != Quality::High) {
     warnings_.push_back(fmt::format("{}: --samples does nothing without --quality high", job_.input));
   }
@@ -144,34 +148,37 @@ void Plan::warn_of_idle_options() {
 
 Footprint Plan::footprint() const {
   Footprint footprint{.inputs = inputs_, .uses = file_uses(job_, outputs_), .runs = {}, .frames = frames_};
-  const bool is_one_file = std::ranges::count(footprint.uses, Pattern::quoted(job_.reference), &FileUse::pattern) > 0;
-  if (is_one_file && (total_ > 1 || !job_.alone)) {
-    bad_input("--reference {}: several pictures need a folder or a pattern", job_.reference);
+  const bool is_one_file =
+      std::ranges::count(footprint.uses, Pattern::quoted(job_.check.reference), &FileUse::pattern) > 0;
+  if (is_one_file && (total_ > 1 || !job_.delivery.alone)) {
+    bad_input("--reference {}: several pictures need a folder or a pattern", job_.check.reference);
   }
   for (size_t run = 0; run < takes_.size() * viewpoints_; ++run) {
     const Entry first = numbered(run * frames_.size());
     footprint.runs.push_back({first.parts, picture_size(first.sequence.first().output)});
   }
-  if (job_.shards > 0 && job_.splits_shots) {
+  if (job_.schedule.shards > 0 && job_.schedule.splits_shots) {
     footprint.first = first_of_shard();
-    footprint.step = job_.shards;
+    footprint.step = job_.schedule.shards;
   }
   return footprint;
 }
 
 size_t Plan::first_of_shard() const {
   // Jobs of equal length are dealt out picture by picture, as if they were one.
-  const size_t shards = job_.shards;
-  return (job_.shard + shards - job_.index * total_ % shards) % shards;
+  const size_t shards = job_.schedule.shards;
+  return (job_.schedule.shard + shards - job_.index * total_ % shards) % shards;
 }
 
 size_t Plan::size() const {
-  if (job_.shards == 0 || !job_.splits_shots) return total_;
-  return (total_ + job_.shards - 1 - first_of_shard()) / job_.shards;
+  if (job_.schedule.shards == 0 || !job_.schedule.splits_shots) return total_;
+  return (total_ + job_.schedule.shards - 1 - first_of_shard()) / job_.schedule.shards;
 }
 
 Plan::Entry Plan::entry(size_t index) const {
-  return numbered(job_.shards == 0 || !job_.splits_shots ? index : first_of_shard() + index * job_.shards);
+  return numbered(job_.schedule.shards == 0 || !job_.schedule.splits_shots
+                      ? index
+                      : first_of_shard() + index * job_.schedule.shards);
 }
 
 Plan::Entry Plan::numbered(size_t number) const {
@@ -187,9 +194,9 @@ Plan::Entry Plan::numbered(size_t number) const {
 
 std::string Plan::describe(const Entry& entry) const {
   std::vector<std::string> words;
-  if (!job_.alone || total_ == 1) words.push_back(Path(job_.name).filename());
+  if (!job_.delivery.alone || total_ == 1) words.push_back(Path(job_.name).filename());
   if (takes_.front().variant != takes_.back().variant) words.push_back(entry.parts.variant);
-  if (job_.sizes.size() > 1) words.push_back(entry.parts.size);
+  if (job_.subject.sizes.size() > 1) words.push_back(entry.parts.size);
   if (viewpoints_ > 1) words.push_back(entry.parts.view);
   if (frames_.size() > 1) words.push_back(std::to_string(entry.parts.frame));
   return join(words, " ");
@@ -198,8 +205,9 @@ std::string Plan::describe(const Entry& entry) const {
 uint64_t Plan::recipe(const Output& output, const Entry* entry) const {
   Hash hash = Hash().add(recipe_).add(output.pass).add(output.format).add(output.is_preview);
   if (output.gathers()) {  // it may name the other outputs
-    hash.add_text(job_.frames).add(job_.sheet_columns).add(job_.sheet_labels);
-    for (const auto* list : {&job_.outputs, &job_.variants, &job_.sizes}) hash.add_text(join(*list, "\n"));
+    hash.add_text(job_.subject.frames).add(job_.delivery.sheet_columns).add(job_.delivery.sheet_labels);
+    for (const auto* list : {&job_.delivery.outputs, &job_.subject.variants, &job_.subject.sizes})
+      hash.add_text(join(*list, "\n"));
   }
   if (entry != nullptr)
     hash.add_text(entry->parts.variant).add_text(entry->parts.size).add(entry->viewpoint).add(entry->parts.frame);

@@ -32,7 +32,7 @@ std::string stored_record(const Path& path) {
 uint64_t blank_recipe(uint64_t recipe) { return Hash().add(recipe).add_text("blank").value(); }
 
 void commit_with_record(AtomicFile& file, uint64_t recipe, bool resuming) {
-  const std::string record = record_of(recipe, file.draft());
+  const std::string record = record_of(recipe, file.temporary());
   if (fsetxattr(file.descriptor(), attribute, record.data(), record.size(), 0) != 0 && resuming) {
     write_file(beside(file.path()), as_bytes(record));
   }

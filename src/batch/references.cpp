@@ -23,12 +23,12 @@ Pattern beside_output(const std::string& given, const Output& output) {
 }
 
 Pattern diff_pattern(const Job& job, const Output& color) {
-  return Pattern(Path(beside_output(job.diff, color).text()).replace_extension(".png"));
+  return Pattern(Path(beside_output(job.check.diff, color).text()).replace_extension(".png"));
 }
 
 /// Labels have references only in a folder.
 const Output* compared_labels(const Job& job, const std::vector<Output>& outputs) {
-  return is_folder(job.reference) ? find_output(outputs, Pass::Labels) : nullptr;
+  return is_folder(job.check.reference) ? find_output(outputs, Pass::Labels) : nullptr;
 }
 
 /// With --update, a reference that differs or cannot be read is replaced. One that still matches is left alone, so that
@@ -39,9 +39,9 @@ void settle(const Job& job, const Path& expected, const Path& actual, const std:
   try {
     comparison = compare();
   } catch (const Error& error) {
-    if (!job.update || !std::string_view(error.what()).starts_with(expected.native())) throw;
+    if (!job.check.update || !std::string_view(error.what()).starts_with(expected.native())) throw;
   }
-  if (job.update && !comparison.problem.empty()) {
+  if (job.check.update && !comparison.problem.empty()) {
     write_file(expected, read_file(actual));
     outcome.written.push_back(expected);
     comparison.problem.clear();
@@ -52,19 +52,19 @@ void settle(const Job& job, const Path& expected, const Path& actual, const std:
 }  // namespace
 
 std::vector<FileUse> reference_uses(const Job& job, const std::vector<Output>& outputs) {
-  if (job.reference.empty() || job.join) return {};
+  if (job.check.reference.empty() || job.schedule.join) return {};
   const Output* color = find_output(outputs, Pass::Color);
   if (color == nullptr) bad_input("--reference needs an image file among the outputs");
-  const Pattern reference = beside_output(job.reference, *color);
-  if (job.update && extension_of(reference.text()) != extension_of(color->pattern.text()))
+  const Pattern reference = beside_output(job.check.reference, *color);
+  if (job.check.update && extension_of(reference.text()) != extension_of(color->pattern.text()))
     bad_input("--update: {} and {} differ in format", reference.text(), color->pattern.text());
 
-  const Access access = job.update ? Access::Write : Access::Read;
+  const Access access = job.check.update ? Access::Write : Access::Read;
   std::vector<FileUse> uses = {{reference.text(), access}};
   if (const Output* labels = compared_labels(job, outputs))
-    uses.push_back({beside_output(job.reference, *labels).text(), access});
-  if (!job.diff.empty())
-    uses.push_back({diff_pattern(job, *color).text(), is_folder(job.diff) ? Access::WriteOwn : Access::Write});
+    uses.push_back({beside_output(job.check.reference, *labels).text(), access});
+  if (!job.check.diff.empty())
+    uses.push_back({diff_pattern(job, *color).text(), is_folder(job.check.diff) ? Access::WriteOwn : Access::Write});
   return uses;
 }
 
@@ -72,33 +72,34 @@ void compare_with_references(const Job& job, const std::vector<Output>& outputs,
                              Outcome& outcome) {
   const Output& color = *find_output(outputs, Pass::Color);
   Path actual = color.pattern.expand(parts);
-  Path expected = beside_output(job.reference, color).expand(parts);
-  const Path diff = job.diff.empty() ? Path() : diff_pattern(job, color).expand(parts);
+  Path expected = beside_output(job.check.reference, color).expand(parts);
+  const Path diff = job.check.diff.empty() ? Path() : diff_pattern(job, color).expand(parts);
   settle(
-      job, expected, actual, [&] { return compare_files(actual, expected, actual, job.compare, diff); }, outcome);
+      job, expected, actual, [&] { return compare_files(actual, expected, actual, job.check.compare, diff); }, outcome);
 
   const Output* labels = compared_labels(job, outputs);
   if (labels == nullptr) return;
   actual = labels->pattern.expand(parts);
-  expected = beside_output(job.reference, *labels).expand(parts);
+  expected = beside_output(job.check.reference, *labels).expand(parts);
   std::error_code ignored;
-  if (!job.update && !fs::exists(expected, ignored)) return;
+  if (!job.check.update && !fs::exists(expected, ignored)) return;
   settle(
       job, expected, actual, [&] { return compare_labels(actual, expected, actual); }, outcome);
 }
 
 std::vector<Comparison> find_orphans(const Job& job, const std::set<Path>& compared,
                                      const std::vector<std::string>& excused) {
-  const std::vector<Output> outputs = job.outputs.empty() ? std::vector{Output("{name}.png")}
-                                                          : std::vector<Output>(job.outputs.begin(), job.outputs.end());
+  const std::vector<Output> outputs =
+      job.delivery.outputs.empty() ? std::vector{Output("{name}.png")}
+                                   : std::vector<Output>(job.delivery.outputs.begin(), job.delivery.outputs.end());
   const Output* color = find_output(outputs, Pass::Color);
   if (color == nullptr) return {};
-  const Pattern pattern = beside_output(job.reference, *color);
+  const Pattern pattern = beside_output(job.check.reference, *color);
   std::set<std::string, std::less<>> excused_starts;
   for (const std::string& name : excused) {
     const std::string start = pattern.start({name, "", "", ""});
     excused_starts.insert(start);
-    if (job.outputs.empty()) excused_starts.insert(Path(start).replace_extension().string() + "_");
+    if (job.delivery.outputs.empty()) excused_starts.insert(Path(start).replace_extension().string() + "_");
   }
   const auto is_excused = [&](std::string_view path) {
     for (size_t length = 0; length <= path.size(); ++length) {
@@ -107,7 +108,7 @@ std::vector<Comparison> find_orphans(const Job& job, const std::set<Path>& compa
     return false;
   };
 
-  const Path folder = is_folder(job.reference) ? Path(job.reference) : pattern.split_folder().first;
+  const Path folder = is_folder(job.check.reference) ? Path(job.check.reference) : pattern.split_folder().first;
   std::set<Path> orphans;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;

@@ -43,7 +43,7 @@ void RunningJob::accept(size_t shot, Outcome outcome) {
 
 void RunningJob::note(std::vector<std::string>& list, const std::string& path) {
   ++(&list == &result_.outcome.written ? result_.written : result_.skipped);
-  if (lists_files_ || job().dry_run) list.push_back(path);
+  if (lists_files_ || job().schedule.dry_run) list.push_back(path);
 }
 
 void RunningJob::absorb(Outcome outcome) {
@@ -63,7 +63,7 @@ void RunningJob::absorb(Outcome outcome) {
 }
 
 void RunningJob::gather(Piece piece) {
-  if (!job().alone && Output(piece.argument).spans_jobs()) return shared_.add(job(), std::move(piece));
+  if (!job().delivery.alone && Output(piece.argument).spans_jobs()) return shared_.add(job(), std::move(piece));
   auto gathering = std::ranges::find(own_, piece.path, &Gathering::path);
   if (gathering == own_.end()) {
     // A video is complete once its output moves on to another name, so only one encoder runs for each.
@@ -76,7 +76,7 @@ void RunningJob::gather(Piece piece) {
 
 void RunningJob::complete(std::list<Gathering>::iterator gathering) {
   if (gathering->finish()) note(result_.outcome.written, gathering->path());
-  if (job().join) joined_.push_back(gathering->path());
+  if (job().schedule.join) joined_.push_back(gathering->path());
   own_.erase(gathering);
 }
 
@@ -84,8 +84,8 @@ JobResult RunningJob::finish(const std::function<bool(const SharedFiles::File&)>
   if (blank_ == shots_ && shots_ > 0) {
     const std::string message =
         "nothing is in view: the scene is empty, the camera looks away, or only the backs of faces are turned to it";
-    if (job().strict) fail_with(Status::BadInput, message);
-    if (!job().strict) result_.outcome.warnings.push_back(fmt::format("{}: {}", job().input, message));
+    if (job().subject.strict) fail_with(Status::BadInput, message);
+    if (!job().subject.strict) result_.outcome.warnings.push_back(fmt::format("{}: {}", job().input, message));
   }
   while (!failed() && !own_.empty()) record_failure(job(), result_.outcome, [&] { complete(own_.begin()); });
   own_.clear();

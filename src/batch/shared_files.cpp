@@ -15,14 +15,14 @@ void SharedFiles::add(const Job& job, Piece piece) {
 void SharedFiles::note_failure(const Job& job, bool was_loaded) {
   for (auto& [identity, file] : files_) file.gathering.forget(job.index);
   std::vector<Path> patterns;
-  for (const Output& output : std::vector<Output>(job.outputs.begin(), job.outputs.end())) {
+  for (const Output& output : std::vector<Output>(job.delivery.outputs.begin(), job.delivery.outputs.end())) {
     if (output.spans_jobs()) patterns.push_back(identity_of(output.pattern.text()));
   }
   if (!job.problem.empty()) patterns = {Path()};
   for (const Path& pattern : patterns) {
     Gap& gap = gaps_[pattern];
     if (gap.jobs++ == 0) gap.first = job.input;
-    gap.awaits_shard |= job.join && was_loaded;
+    gap.awaits_shard |= job.schedule.join && was_loaded;
   }
 }
 
@@ -30,7 +30,7 @@ bool SharedFiles::write(File& file) {
   if (file.is_written) return false;
   const std::string& path = file.gathering.path();
   Gap gap = gaps_[identity_of(file.gathering.pattern().text())];
-  if (gap.jobs == 0 && !file.limits.names_outputs) gap = gaps_[Path()];
+  if (gap.jobs == 0 && !file.limits.delivery.names_outputs) gap = gaps_[Path()];
   const std::string lacking = gap.first + (gap.jobs > 1 ? fmt::format(" and {} more", gap.jobs - 1) : "");
   if (gap.awaits_shard) bad_input("not written, as it would lack {}; its parts are kept", lacking);
   std::error_code ignored;
@@ -38,7 +38,7 @@ bool SharedFiles::write(File& file) {
     bad_input("left as it was, as the new one would lack {}; delete it first to accept that", lacking);
   }
   if (!file.gathering.finish()) return false;
-  if (file.limits.join && gap.jobs == 0) remove_parts(path);
+  if (file.limits.schedule.join && gap.jobs == 0) remove_parts(path);
   return file.is_written = file.is_ours = true;
 }
 

@@ -6,19 +6,19 @@ namespace limn {
 namespace {
 
 uint64_t settings_of(const Job& job) {
-  Hash hash = Hash().add(is_model_file(job.input)).add_text(job.stage).add_text(job.frames);
-  for (const auto* list : {&job.outputs, &job.variants, &job.sizes}) {
+  Hash hash = Hash().add(is_model_file(job.input)).add_text(job.subject.stage).add_text(job.subject.frames);
+  for (const auto* list : {&job.delivery.outputs, &job.subject.variants, &job.subject.sizes}) {
     for (const std::string& text : *list) hash.add_text(text);
   }
-  for (const Override& change : job.overrides) hash.add_text(change.pointer).add_text(change.json);
+  for (const Override& change : job.subject.overrides) hash.add_text(change.pointer).add_text(change.json);
   return hash.value();
 }
 
 /// Whether any other model with the same settings makes as many pictures.
 bool is_typical(const Job& job) {
   const auto plays_clips = [](const Override& change) { return change.pointer.starts_with("/animation"); };
-  return is_model_file(job.input) && std::ranges::count(job.variants, "all") == 0 &&
-         std::ranges::none_of(job.overrides, plays_clips);
+  return is_model_file(job.input) && std::ranges::count(job.subject.variants, "all") == 0 &&
+         std::ranges::none_of(job.subject.overrides, plays_clips);
 }
 
 }  // namespace
@@ -47,7 +47,8 @@ void SheetSizes::add(const Job& job, const Footprint& footprint, bool spans_jobs
         sheet = {all.cells + to_come * least_each, all.largest};
       }
       within(entry.first, [&] {
-        check_size(use.format, sheet_size(sheet.cells, sheet.largest, job.sheet_columns, job.sheet_labels));
+        check_size(use.format,
+                   sheet_size(sheet.cells, sheet.largest, job.delivery.sheet_columns, job.delivery.sheet_labels));
       });
     }
   }

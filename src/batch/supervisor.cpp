@@ -23,14 +23,16 @@ struct Slot {
   size_t jobs_done = 0;
 };
 
-std::string past_timeout(const Job& job) { return fmt::format("it took longer than --timeout {:g}", job.timeout); }
+std::string past_timeout(const Job& job) {
+  return fmt::format("it took longer than --timeout {:g}", job.schedule.timeout);
+}
 
 bool is_past_memory_limit(const Job& job, pid_t process) {
-  return job.memory_limit > 0 && resident_bytes(process) > job.memory_limit;
+  return job.schedule.memory_limit > 0 && resident_bytes(process) > job.schedule.memory_limit;
 }
 
 std::string past_memory_limit(const Job& job) {
-  return fmt::format("it needed more than --memory-limit {:.0f}M", job.memory_limit / 0x1p20);
+  return fmt::format("it needed more than --memory-limit {:.0f}M", job.schedule.memory_limit / 0x1p20);
 }
 
 std::string past_share(pid_t process) {
@@ -73,7 +75,8 @@ class Supervisor {
     std::optional<Job> job = source_.next();
     if (!job) return;
     // Limits need a worker, and so does a job whose crash must still be in the reports.
-    if (job->timeout > 0 || job->memory_limit > 0 || !job->reference.empty() || settings_.only_claims)
+    if (job->schedule.timeout > 0 || job->schedule.memory_limit > 0 || !job->check.reference.empty() ||
+        settings_.only_claims)
       return retries_.push_back(*job);
     RunningJob& running = jobs_.emplace_back(*job, shared_, settings_.lists_files);
     size_t workers = 0;
@@ -83,8 +86,10 @@ class Supervisor {
       Outcome plan = prototype_->perform({job}, 1);
       admit(*job, plan);
       expected_tasks_ = plan.shots;
-      workers = plan.status != Status::Done ? 0 : std::min<size_t>(plan.shots, job->dry_run ? 1 : most_workers_);
-      if (workers > 1 && !job->resume && !job->join) record_failure(*job, plan, [&] { prototype_->preload(cpus_); });
+      workers =
+          plan.status != Status::Done ? 0 : std::min<size_t>(plan.shots, job->schedule.dry_run ? 1 : most_workers_);
+      if (workers > 1 && !job->schedule.resume && !job->schedule.join)
+        record_failure(*job, plan, [&] { prototype_->preload(cpus_); });
       for (const auto& [stage, seconds] : take_stage_times()) plan.seconds[stage] += seconds;
       running.accept(Task::plan, std::move(plan));
     }
@@ -100,9 +105,9 @@ class Supervisor {
       return ledger_.claim(job, plan.footprint);
     }
     const bool is_stream = source_.count == 0;
-    if (!is_stream && !job.alone) sheets_.add(job, plan.footprint, true);  // every job would fail alike
+    if (!is_stream && !job.delivery.alone) sheets_.add(job, plan.footprint, true);  // every job would fail alike
     record_failure(job, plan, [&] {
-      if (is_stream || job.alone) sheets_.add(job, plan.footprint, true);
+      if (is_stream || job.delivery.alone) sheets_.add(job, plan.footprint, true);
       sheets_.add(job, plan.footprint, false);
       ledger_.admit(job, plan.footprint);
     });
@@ -112,7 +117,8 @@ class Supervisor {
   void work_for(const Job& job, double age, const std::function<void()>& work) {
     const double started = seconds_now();
     const Watch watch([&](pid_t child) {
-      if (job.timeout > 0 && age + seconds_now() - started > job.timeout) bad_input("{}", past_timeout(job));
+      if (job.schedule.timeout > 0 && age + seconds_now() - started > job.schedule.timeout)
+        bad_input("{}", past_timeout(job));
       if (child != 0 && is_past_memory_limit(job, child)) bad_input("{}", past_memory_limit(job));
       check_memory(child);
     });
@@ -154,7 +160,8 @@ class Supervisor {
     const Job& job = running.job();
     // A line of standard input that names a file of its own expects it with the answer.
     const auto is_due = [&](const SharedFiles::File& file) {
-      return job.names_outputs && file.limits.index == job.index && !ledger_.is_awaited(file.gathering.path(), job);
+      return job.delivery.names_outputs && file.limits.index == job.index &&
+             !ledger_.is_awaited(file.gathering.path(), job);
     };
     JobResult result;
     work_for(job, running.age(), [&] { result = running.finish(is_due); });
@@ -202,7 +209,7 @@ class Supervisor {
       const bool is_retry = !retries_.empty();
       if (!is_retry && !waiting_) waiting_ = source_.next();
       const auto longest = std::ranges::max_element(jobs_, {}, &RunningJob::shots_left);
-      const bool can_help = longest != jobs_.end() && longest->shots_left() > 0 && !longest->job().dry_run;
+      const bool can_help = longest != jobs_.end() && longest->shots_left() > 0 && !longest->job().schedule.dry_run;
       Slot* slot = is_retry || waiting_ || can_help ? free_slot(is_retry) : nullptr;
       if (slot == nullptr) return;
       if (!is_retry && !waiting_) {
@@ -225,8 +232,9 @@ class Supervisor {
     size_t index = 0;
     for (Slot& slot : slots_) {
       if (watched[index++].revents != 0 && slot.process.pid() != 0) receive(slot);
-      if (!slot.tasks.empty() && slot.job->job().timeout > 0 && slot.job->age() > slot.job->job().timeout) {
-        stop(slot, past_timeout(slot.job->job()));
+      if (!slot.tasks.empty() && slot.job->job().schedule.timeout > 0 &&
+          slot.job->age() > slot.job->job().schedule.timeout) {
+        stop(slot, {Status::BadInput, past_timeout(slot.job->job())});
       }
     }
     check_memory();
@@ -235,7 +243,7 @@ class Supervisor {
 
   void receive(Slot& slot) {
     std::optional<Outcome> outcome = receive_outcome(slot.process.socket());
-    if (!outcome) return stop(slot, "its worker " + slot.process.end());
+    if (!outcome) return stop(slot, slot.process.end());
     RunningJob& job = *slot.job;
     const size_t shot = slot.tasks.front();
     slot.tasks.pop_front();
@@ -245,8 +253,8 @@ class Supervisor {
 
   /// Ends the worker, and fails the job that it is busy with. The slot is dropped later, as this may be called from a
   /// wait.
-  static void stop(Slot& slot, const std::string& reason) {
-    if (!slot.tasks.empty()) slot.job->fail_with(Status::BadInput, reason);
+  static void stop(Slot& slot, const Error& reason) {
+    if (!slot.tasks.empty()) slot.job->fail_with(reason.status(), reason.what());
     slot.process.end();
     slot.tasks.clear();
     slot.job = nullptr;
@@ -258,7 +266,7 @@ class Supervisor {
       retries_.push_back(slot.job->job());
       slot.job->abandon();
     }
-    stop(slot, reason);
+    stop(slot, {Status::BadInput, reason});
   }
 
   /// Stops the workers that are past their limit and, if the machine runs short, the largest process. Fails if that is

@@ -2,35 +2,9 @@
 
 #include <sys/socket.h>
 
-#include <cstring>
-#include <nlohmann/json.hpp>
-
-#include "load/json.h"
-
-namespace glm {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ivec2, x, y)
-}
+#include "batch/packing.h"
 
 namespace limn {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, pointer, json, origin, yields)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, threshold, max_pixels, max_mean, exact_edges)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompareOptions, tolerance, ignore)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, name, expected, actual, problem, pixels, mean, worst)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, input, name, label, index, alone, problem, stage, outputs, overrides, variants,
-                                   sizes, frames, device, asset_roots, allow_missing, strict, sheet_columns,
-                                   sheet_labels, dry_run, resume, join, shard, shards, splits_shots, reference, diff,
-                                   update, compare)
-// A piece's bytes follow the message, since nlohmann would read them one at a time.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, output, argument, path, is_video, recipe, text, size, fps, quality,
-                                   compression, shows_nothing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NameParts, name, view, variant, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileUse, pattern, access, pass, format, gathers, is_video, spans_jobs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint::Run, parts, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, inputs, uses, runs, frames, first, step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, error, shots, footprint, warnings, written, skipped, pieces,
-                                   comparisons, seconds, device, shows_nothing)
-
 namespace {
 
 bool send_block(int socket, ByteView bytes) {
@@ -50,65 +24,61 @@ bool receive_block(int socket, Bytes& bytes) {
   return true;
 }
 
-// MessagePack, unlike JSON, carries file names that are not UTF-8.
-bool send_message(int socket, const Json& message) { return send_block(socket, Json::to_msgpack(message)); }
-
-std::optional<Json> receive_message(int socket) {
+template <class Message>
+bool send_message(int socket, const Message& message) {
   Bytes bytes;
-  return receive_block(socket, bytes) ? std::optional(Json::from_msgpack(bytes)) : std::nullopt;
+  pack(message, bytes);
+  return send_block(socket, bytes);
 }
+
+template <class Message>
+Message unpacked(ByteView bytes) {
+  Message message;
+  unpack(bytes, message);
+  return message;
+}
+
+template <class Message>
+std::optional<Message> receive_message(int socket) {
+  Bytes bytes;
+  return receive_block(socket, bytes) ? std::optional(unpacked<Message>(bytes)) : std::nullopt;
+}
+
+uint64_t seal_of(ByteView packed, uint64_t recipe) { return Hash().add(recipe).add_text(as_text(packed)).value(); }
 
 }  // namespace
 
 bool send_task(int socket, const Task& task) {
-  return send_message(socket, {{"job", task.job ? Json(*task.job) : Json()}, {"shot", task.shot}});
+  return send_message(socket, task.shot) && send_message(socket, task.job.has_value()) &&
+         (!task.job || send_message(socket, *task.job));
 }
 
 std::optional<Task> receive_task(int socket) {
-  const std::optional<Json> message = receive_message(socket);
-  if (!message) return std::nullopt;
-  const Json& job = message->at("job");
-  return Task{job.is_null() ? std::nullopt : std::optional(job.get<Job>()), message->at("shot")};
+  const std::optional<size_t> shot = receive_message<size_t>(socket);
+  const std::optional<bool> has_job = receive_message<bool>(socket);
+  if (!shot || !has_job) return std::nullopt;
+  const Task task{.job = *has_job ? receive_message<Job>(socket) : std::nullopt, .shot = *shot};
+  return task.job.has_value() == *has_job ? std::optional(task) : std::nullopt;
 }
 
-bool send_outcome(int socket, const Outcome& outcome) {
-  return send_message(socket, outcome) &&
-         std::ranges::all_of(outcome.pieces, [&](const Piece& piece) { return send_block(socket, piece.bytes); });
-}
+bool send_outcome(int socket, const Outcome& outcome) { return send_message(socket, outcome); }
 
-std::optional<Outcome> receive_outcome(int socket) {
-  const std::optional<Json> message = receive_message(socket);
-  if (!message) return std::nullopt;
-  Outcome outcome = message->get<Outcome>();
-  for (Piece& piece : outcome.pieces) {
-    if (!receive_block(socket, piece.bytes)) return std::nullopt;
-  }
-  return outcome;
-}
+std::optional<Outcome> receive_outcome(int socket) { return receive_message<Outcome>(socket); }
 
-// The file is a hash of all that follows, the length of the message, the message and the piece's bytes.
-using PieceHeader = std::array<uint64_t, 2>;
-
+// The file is a hash of the recipe and of all that follows, and then the piece.
 Bytes pack_piece(const Piece& piece, uint64_t recipe) {
-  Bytes file(sizeof(PieceHeader));
-  Json::to_msgpack(Json(piece), file);
-  PieceHeader header = {0, file.size() - sizeof header};
-  file.insert(file.end(), piece.bytes.begin(), piece.bytes.end());
-  header[0] = Hash().add(recipe).add(header[1]).add_text(as_text(file).substr(sizeof header)).value();
-  std::memcpy(file.data(), header.data(), sizeof header);
+  Bytes file(sizeof(uint64_t));
+  pack(piece, file);
+  const uint64_t seal = seal_of(ByteView(file).subspan(sizeof seal), recipe);
+  std::memcpy(file.data(), &seal, sizeof seal);
   return file;
 }
 
 std::optional<Piece> unpack_piece(ByteView file, uint64_t recipe) {
-  PieceHeader header{};
-  if (file.size() < sizeof header) return std::nullopt;
-  std::memcpy(header.data(), file.data(), sizeof header);
-  const ByteView rest = file.subspan(sizeof header);
-  if (header[1] > rest.size() || header[0] != Hash().add(recipe).add(header[1]).add_text(as_text(rest)).value())
-    return std::nullopt;
-  Piece piece = Json::from_msgpack(rest.first(header[1])).get<Piece>();
-  piece.bytes.assign(rest.begin() + ptrdiff_t(header[1]), rest.end());
-  return piece;
+  uint64_t seal = 0;
+  if (file.size() < sizeof seal) return std::nullopt;
+  unpack(file, seal);
+  return seal == seal_of(file, recipe) ? std::optional(unpacked<Piece>(file)) : std::nullopt;
 }
 
 }  // namespace limn

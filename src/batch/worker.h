@@ -1,7 +1,6 @@
 #pragma once
 
-#include "batch/plan.h"
-#include "batch/records.h"
+#include "batch/progress.h"
 #include "batch/wire.h"
 #include "render/renderer.h"
 
@@ -20,16 +19,17 @@ class Worker {
   void shut_down() { renderer_.shut_down(); }
 
  private:
-  void make_shot(const Plan& plan, size_t index, int threads, Outcome& outcome);
-  bool is_needed(const Plan& plan, size_t index, const Plan::Entry& entry, Outcome& outcome);
-  Freshness gathered_freshness(const Plan& plan, const Output& output, const Path& path);
-  /// Fails unless all that the shards make is there, so that a join that comes too soon writes nothing.
-  void check_shards_are_done(const Plan& plan);
-  void join_shot(const Plan& plan, size_t shot, Outcome& outcome);
+  struct Current {
+    Current(const Job& job, Assets& assets) : plan(job, assets), progress(plan) {}
+
+    Plan plan;
+    Progress progress;
+  };
+
+  void make_shot(size_t shot, int threads, Outcome& outcome);
 
   Assets assets_;
-  std::optional<Plan> plan_;
-  std::map<Path, Freshness> gathered_;  // each gathered file of the job, as it was before the job began
+  std::unique_ptr<Current> current_;
   Renderer renderer_;
 };
 

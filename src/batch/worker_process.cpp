@@ -10,6 +10,8 @@
 #include <cstring>
 #include <fstream>
 
+#include "batch/crash_notice.h"
+
 namespace limn {
 namespace {
 
@@ -66,14 +68,18 @@ void WorkerProcess::dismiss() {
   dismissed_ = true;
 }
 
-std::string WorkerProcess::end() {
+Error WorkerProcess::end() {
+  if (pid_ == 0) return {Status::BadInput, "its worker was stopped"};
   int status = 0;
-  if (pid_ == 0) return "was stopped";
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, 0), &status, 0);
-  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  return WTERMSIG(status) == SIGKILL ? "was killed, perhaps for want of memory"
-                                     : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  if (WIFEXITED(status))
+    return {Status::Bug, bug_message(fmt::format("its worker exited with status {}", WEXITSTATUS(status)))};
+  const int number = WTERMSIG(status);
+  if (number == SIGKILL) return {Status::BadInput, "its worker was killed, perhaps for want of memory"};
+  if (std::ranges::count(crash_signals, number) == 0)
+    return {Status::BadInput, fmt::format("its worker was ended ({})", strsignal(number))};
+  return {Status::Bug, bug_message(fmt::format("its worker crashed ({})", strsignal(number)))};
 }
 
 }  // namespace limn

@@ -20,8 +20,8 @@ class WorkerProcess {
 
   /// Lets it end by itself, which gives Mesa the time to save its shader cache.
   void dismiss();
-  /// Kills it unless it has ended, and says how it did.
-  std::string end();
+  /// Kills it unless it has ended, and says what that means for its job.
+  Error end();
 
  private:
   pid_t pid_ = 0;

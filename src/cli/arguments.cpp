@@ -30,18 +30,18 @@ CLI::Option* add_repeatable(CLI::App& app, const char* names, std::vector<std::s
 }
 
 void add_asset_options(CLI::App& app, Job& job) {
-  add_repeatable(app, "--asset-root", job.asset_roots, "DIR",
+  add_repeatable(app, "--asset-root", job.subject.asset_roots, "DIR",
                  "Let models read files under DIR, besides their own folder");
-  app.add_flag("--allow-missing", job.allow_missing, "Do without companion files that are absent");
+  app.add_flag("--allow-missing", job.subject.allow_missing, "Do without companion files that are absent");
 }
 
 void add_scene_options(CLI::App& app, JobArguments& arguments) {
   Job& job = arguments.job;
-  add(app, "--scene", job.stage, "FILE", "The stage for model inputs: each joins this scene's objects");
+  add(app, "--scene", job.subject.stage, "FILE", "The stage for model inputs: each joins this scene's objects");
   add_repeatable(app, "--size", arguments.sizes, "WxH", "The picture's size; 1024x1024 by default. Repeatable");
   add_repeatable(app, "--view", arguments.views, "NAME|AZ,EL",
                  "front, back, left, right, top, bottom, iso, six, ring:N, sphere:N, or two angles. Repeatable");
-  add_repeatable(app, "--variant", job.variants, "NAME", "A material variant of the model, or all. Repeatable");
+  add_repeatable(app, "--variant", job.subject.variants, "NAME", "A material variant of the model, or all. Repeatable");
   for (const Shorthand& shorthand : shorthands()) {
     app.add_option_function<std::string>(
            shorthand.option,
@@ -54,18 +54,18 @@ void add_scene_options(CLI::App& app, JobArguments& arguments) {
   add_repeatable(app, "--set", arguments.sets, "POINTER=JSON",
                  "Set any value of the scene, as in /camera/fov=30. Repeatable");
   add_asset_options(app, job);
-  app.add_flag("--strict", job.strict, "Make warnings errors");
+  app.add_flag("--strict", job.subject.strict, "Make warnings errors");
 }
 
 void add_tolerance_options(CLI::App& app, Job& job) {
-  Tolerance& tolerance = job.compare.tolerance;
+  Tolerance& tolerance = job.check.compare.tolerance;
   add(app, "--threshold", tolerance.threshold, "E",
       "The CIELAB distance at which a pixel counts as changed; 3 by default");
   add(app, "--max-pixels", tolerance.max_pixels, "N", "How many pixels may change; 0 by default");
   add(app, "--max-mean", tolerance.max_mean, "E", "The largest mean distance; 0.5 by default");
   app.add_flag("--exact-edges", tolerance.exact_edges, "Do not forgive the differences at edges that drivers have");
-  add(app, "--ignore", job.compare.ignore, "MASK", "An image that is white where differences do not count");
-  add(app, "--diff", job.diff, "PATH", "Write a picture of the differences; a folder if there are several");
+  add(app, "--ignore", job.check.compare.ignore, "MASK", "An image that is white where differences do not count");
+  add(app, "--diff", job.check.diff, "PATH", "Write a picture of the differences; a folder if there are several");
 }
 
 void add_report_options(CLI::App& app, ComparisonReports& reports) {
@@ -76,24 +76,25 @@ void add_report_options(CLI::App& app, ComparisonReports& reports) {
 
 void add_job_options(CLI::App& app, JobArguments& arguments) {
   Job& job = arguments.job;
-  add_repeatable(app, "-o,--output", job.outputs, "[PASS=]PATTERN",
+  add_repeatable(app, "-o,--output", job.delivery.outputs, "[PASS=]PATTERN",
                  "Where to write; the extension picks the format, and - is standard output. The pattern takes {name}, "
                  "{view}, {variant}, {size} and ####. "
                  "Passes: color, depth, id, normal, camera-normal, position, albedo, uv, flow (each also as "
                  "PASS-preview), labels, cameras, coco, sheet. Repeatable");
   add_scene_options(app, arguments);
-  add(app, "--frames", job.frames, "SPEC", "Which frames, from 0: 7, 0-99, 0-99:2 or 1,5,10-20");
-  add(app, "--columns", job.sheet_columns, "N", "Of a sheet; about square by default");
-  app.add_flag("--labels", job.sheet_labels, "Write each picture's name under it on a sheet");
-  add(app, "--device", job.device, "auto|cpu|gpu|INDEX|UUID", "What to render on; gpu never falls back");
-  app.add_flag("--resume", job.resume, "Skip outputs that are whole and were made from the same files and settings");
-  app.add_flag("--dry-run", job.dry_run, "List what would be written");
-  add(app, "--timeout", job.timeout, "SECONDS", "Give up on a job that takes longer");
+  add(app, "--frames", job.subject.frames, "SPEC", "Which frames, from 0: 7, 0-99, 0-99:2 or 1,5,10-20");
+  add(app, "--columns", job.delivery.sheet_columns, "N", "Of a sheet; about square by default");
+  app.add_flag("--labels", job.delivery.sheet_labels, "Write each picture's name under it on a sheet");
+  add(app, "--device", job.subject.device, "auto|cpu|gpu|INDEX|UUID", "What to render on; gpu never falls back");
+  app.add_flag("--resume", job.schedule.resume,
+               "Skip outputs that are whole and were made from the same files and settings");
+  app.add_flag("--dry-run", job.schedule.dry_run, "List what would be written");
+  add(app, "--timeout", job.schedule.timeout, "SECONDS", "Give up on a job that takes longer");
   add(app, "--memory-limit", arguments.memory_limit, "SIZE",
       "Give up on a job whose worker needs more, as in 800M or 4G");
-  add(app, "--reference", job.reference, "PATH",
+  add(app, "--reference", job.check.reference, "PATH",
       "Compare each picture with this file, pattern or folder; exit with 1 if they differ");
-  app.add_flag("--update", job.update, "Replace the references that differ");
+  app.add_flag("--update", job.check.update, "Replace the references that differ");
   add_tolerance_options(app, job);
 }
 
@@ -103,7 +104,7 @@ void add_run_options(CLI::App& app, Arguments& arguments) {
   add(app, "-j,--jobs", arguments.workers, "N", "Worker processes; by default the CPUs that this process may use")
       ->check(CLI::Range(1, 1024).description(""));
   add(app, "--shard", arguments.render.shard, "I/N", "Do share I, from 0, of N of the work");
-  app.add_flag("--join", arguments.render.job.join,
+  app.add_flag("--join", arguments.render.job.schedule.join,
                "After all shards: make the video, sheet, cameras and COCO files from their parts");
   add(app, "--report", arguments.report, "FILE",
       "Write each job's status, outputs, warnings, device and time by stage as JSON");
@@ -246,8 +247,8 @@ JobArguments parse_job_arguments(std::vector<std::string> words, const JobArgume
     return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(option); });
   };
   // A line's own list replaces the default one.
-  if (given("--output=")) arguments.job.outputs.clear();
-  if (given("--variant=")) arguments.job.variants.clear();
+  if (given("--output=")) arguments.job.delivery.outputs.clear();
+  if (given("--variant=")) arguments.job.subject.variants.clear();
   if (given("--size=")) arguments.sizes.clear();
   if (given("--view=")) arguments.views.clear();
   CLI::App app("", "batch");

@@ -43,12 +43,10 @@ int run_command(std::vector<std::string> arguments) try {
   prepare_process();
   const std::optional<Arguments> parsed = parse_arguments(std::move(arguments));
   return parsed ? dispatch(*parsed) : 0;
-} catch (const Error& error) {
+} catch (const std::exception& exception) {
+  const Error error = as_error(exception);
   print_problem(error.what());
   return int(error.status());
-} catch (const std::exception& error) {
-  print_problem(dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what());
-  return int(Status::BadInput);
 }
 
 }  // namespace limn

@@ -46,7 +46,7 @@ std::vector<Pairing> pair_folders(const Path& expected, const Path& actual, cons
 
 void check_outputs(const Arguments& arguments, const std::vector<Pairing>& pairings, bool folders) {
   PathLedger ledger;
-  ledger.add_input(arguments.render.job.compare.ignore);
+  ledger.add_input(arguments.render.job.check.compare.ignore);
   for (const Pairing& pairing : pairings) {
     ledger.add_input(pairing.expected);
     ledger.add_input(pairing.actual);
@@ -61,7 +61,7 @@ void check_outputs(const Arguments& arguments, const std::vector<Pairing>& pairi
 int compare_command(const Arguments& arguments) {
   const Path expected = arguments.render.inputs[0];
   const Path actual = arguments.render.inputs[1];
-  const Job& options = arguments.render.job;
+  const Check& options = arguments.render.job.check;
   std::error_code ignored;
   for (const Path& path : {expected, actual}) {
     if (!fs::exists(path, ignored)) bad_input("{}: No such file or directory", path.string());

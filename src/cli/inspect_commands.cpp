@@ -55,7 +55,7 @@ OrderedJson count_geometry(const World& world) {
 }
 
 OrderedJson describe(const Job& job, Assets& assets) {
-  assets.begin({{job.asset_roots.begin(), job.asset_roots.end()}, job.allow_missing});
+  assets.begin({{job.subject.asset_roots.begin(), job.subject.asset_roots.end()}, job.subject.allow_missing});
   // A model is described without the studio's light.
   const std::vector<Override> unlit = {{"/environment", "\"none\"", "", true}};
   const std::shared_ptr<const Scene> scene = open_scene(job.input, {}, unlit, assets)({});
@@ -113,7 +113,7 @@ std::string as_words(const OrderedJson& value) {
 
 int validate_command(const Arguments& arguments) {
   return for_each_input(arguments, [&](Job job, Assets& assets) {
-    job.outputs = {"-"};
+    job.delivery.outputs = {"-"};
     Plan plan(job, assets);
     for (const std::string& warning : plan.warnings()) print_problem("warning: " + warning);
     const Plan::Entry first = plan.entry(0);

@@ -31,11 +31,11 @@ double parse_bytes(const std::string& text) {
 
 void parse_shard(const std::string& text, Job& job) {
   const std::vector<std::string_view> parts = split(text, "/");
-  job.shard = parse_number<int>(parts[0]).value_or(-1);
-  job.shards = parse_number<int>(parts.back()).value_or(0);
-  if (parts.size() != 2 || job.shard < 0 || job.shard >= job.shards)
+  job.schedule.shard = parse_number<int>(parts[0]).value_or(-1);
+  job.schedule.shards = parse_number<int>(parts.back()).value_or(0);
+  if (parts.size() != 2 || job.schedule.shard < 0 || job.schedule.shard >= job.schedule.shards)
     bad_input("--shard {}: expected I/N, with I from 0 to N - 1", text);
-  if (job.join) bad_input("--join is the step after all shards, so it takes no --shard");
+  if (job.schedule.join) bad_input("--join is the step after all shards, so it takes no --shard");
 }
 
 Override shorthand_override(const Shorthand& shorthand, const std::string& value) {
@@ -59,20 +59,22 @@ Override shorthand_override(const Shorthand& shorthand, const std::string& value
 
 void add_overrides(const JobArguments& arguments, Job& job) {
   const auto given = [&](const char* option) { return arguments.shorthands.contains(option); };
-  if (given("--time") && !given("--animation")) job.overrides.push_back({"/animation/clip", "true", "--time", true});
-  if (given("--time") && job.frames.empty()) job.overrides.push_back({"/animation/frames", "1", "--time"});
+  if (given("--time") && !given("--animation"))
+    job.subject.overrides.push_back({"/animation/clip", "true", "--time", true});
+  if (given("--time") && job.subject.frames.empty())
+    job.subject.overrides.push_back({"/animation/frames", "1", "--time"});
   for (const Shorthand& shorthand : shorthands()) {
     if (given(shorthand.option))
-      job.overrides.push_back(shorthand_override(shorthand, arguments.shorthands.at(shorthand.option)));
+      job.subject.overrides.push_back(shorthand_override(shorthand, arguments.shorthands.at(shorthand.option)));
   }
-  if (arguments.ground) job.overrides.push_back({"/ground", "true", "--ground", true});
+  if (arguments.ground) job.subject.overrides.push_back({"/ground", "true", "--ground", true});
   std::vector<std::string> views;
   for (const std::string& view : arguments.views) views.push_back(json_string(view));
-  if (!views.empty()) job.overrides.push_back({"/views", "[" + join(views) + "]", "--view"});
+  if (!views.empty()) job.subject.overrides.push_back({"/views", "[" + join(views) + "]", "--view"});
   for (const std::string& set : arguments.sets) {
     const size_t equals = set.find('=');
     if (equals == std::string::npos) bad_input("--set {}: expected POINTER=JSON, as in /camera/fov=30", set);
-    job.overrides.push_back({set.substr(0, equals), json_or_word(set.substr(equals + 1)), "--set"});
+    job.subject.overrides.push_back({set.substr(0, equals), json_or_word(set.substr(equals + 1)), "--set"});
   }
 }
 
@@ -115,14 +117,14 @@ void add_words(std::string_view key, Field value, std::vector<std::string>& word
 
 Job make_job(const JobArguments& arguments) {
   Job job = arguments.job;
-  for (const std::string& output : job.outputs) (void)Output(output);
-  for (const std::string& size : arguments.sizes) job.sizes.push_back(size_json(size));
+  for (const std::string& output : job.delivery.outputs) (void)Output(output);
+  for (const std::string& size : arguments.sizes) job.subject.sizes.push_back(size_json(size));
   if (!arguments.shard.empty()) parse_shard(arguments.shard, job);
-  if (!arguments.memory_limit.empty()) job.memory_limit = parse_bytes(arguments.memory_limit);
-  if (job.update && job.reference.empty()) bad_input("--update needs --reference");
-  const std::string device = lower_case(job.device);
+  if (!arguments.memory_limit.empty()) job.schedule.memory_limit = parse_bytes(arguments.memory_limit);
+  if (job.check.update && job.check.reference.empty()) bad_input("--update needs --reference");
+  const std::string device = lower_case(job.subject.device);
   if (device != "auto" && device != "cpu" && device != "gpu" && !parse_number<size_t>(device) && device.size() < 32) {
-    bad_input("--device {}: expected auto, cpu, gpu, or an index or UUID from `limn devices`", job.device);
+    bad_input("--device {}: expected auto, cpu, gpu, or an index or UUID from `limn devices`", job.subject.device);
   }
   add_overrides(arguments, job);
   return job;

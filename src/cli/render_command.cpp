@@ -90,9 +90,9 @@ int run_list(const Arguments& arguments, std::vector<Job> jobs) {
 
 /// Readies a job from standard input. One that is wrong is given a problem, and answered with it in its turn.
 void prepare_streamed(Job& job, const Arguments& arguments, PathLedger& ledger) try {
-  const std::vector<Output> outputs(job.outputs.begin(), job.outputs.end());
-  job.alone = std::ranges::none_of(outputs, &Output::spans_jobs);
-  job.names_outputs = job.outputs != arguments.render.job.outputs;
+  const std::vector<Output> outputs(job.delivery.outputs.begin(), job.delivery.outputs.end());
+  job.delivery.alone = std::ranges::none_of(outputs, &Output::spans_jobs);
+  job.delivery.names_outputs = job.delivery.outputs != arguments.render.job.delivery.outputs;
   if (std::ranges::any_of(outputs, &Output::to_stdout))
     bad_input("standard output carries the answers, so an output must be a file");
   announce(job, ledger);
@@ -145,8 +145,8 @@ int serve(const Arguments& arguments) {
 
 int render_command(const Arguments& arguments) {
   const ComparisonReports& reports = arguments.reports;
-  if (arguments.render.job.reference.empty() &&
-      !(reports.json + reports.junit + reports.html + arguments.render.job.diff).empty()) {
+  if (arguments.render.job.check.reference.empty() &&
+      !(reports.json + reports.junit + reports.html + arguments.render.job.check.diff).empty()) {
     print_problem("warning: nothing is compared without --reference");
   }
   return run_list(arguments, expand_inputs(make_job(arguments.render), arguments.render.inputs));

@@ -76,9 +76,10 @@ void Reporter::expect(const std::vector<Job>& jobs) {
       !std::ranges::all_of(arguments_.render.inputs, is_folder))
     return;
   const Job& first = jobs[0];
-  seeks_orphans_ = !first.reference.empty() && !first.dry_run && !first.join && first.shard == 0;
+  seeks_orphans_ =
+      !first.check.reference.empty() && !first.schedule.dry_run && !first.schedule.join && first.schedule.shard == 0;
   for (const Job& job : jobs) {
-    if (seeks_orphans_ && (job.shards > 0 || !job.frames.empty())) incomplete_.push_back(job.name);
+    if (seeks_orphans_ && (job.schedule.shards > 0 || !job.subject.frames.empty())) incomplete_.push_back(job.name);
   }
 }
 
@@ -87,10 +88,10 @@ void Reporter::add_orphans() {
   for (const Comparison& comparison : comparisons_)
     used.insert({identity_of(comparison.expected), identity_of(comparison.actual)});
   const Job& job = arguments_.render.job;
-  used.insert(identity_of(job.compare.ignore));
+  used.insert(identity_of(job.check.compare.ignore));
   for (Comparison& orphan : find_orphans(job, used, incomplete_)) {
-    print_problem(fmt::format("{}{}: {}", job.update ? "warning: " : "", orphan.name, orphan.problem));
-    if (job.update) continue;
+    print_problem(fmt::format("{}{}: {}", job.check.update ? "warning: " : "", orphan.name, orphan.problem));
+    if (job.check.update) continue;
     status_ = std::max(status_, Status::Different);
     comparisons_.push_back(std::move(orphan));
   }
@@ -115,12 +116,14 @@ void Reporter::clear_progress() {
 
 void Reporter::add(JobResult result) {
   Outcome& outcome = result.outcome;
-  if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() || result.job.dry_run)
+  if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() ||
+      result.job.schedule.dry_run)
     clear_progress();
   for (const std::string& warning : outcome.warnings) print_problem("warning: " + warning);
   if (outcome.status != Status::Done) {
     print_problem(outcome.error);
-    if (!answers_ || !result.job.reference.empty()) comparisons_.push_back({result.job.input, "", "", outcome.error});
+    if (!answers_ || !result.job.check.reference.empty())
+      comparisons_.push_back({result.job.input, "", "", outcome.error});
     if (seeks_orphans_) incomplete_.push_back(result.job.name);
   }
   for (Comparison& comparison : outcome.comparisons) {
@@ -131,7 +134,8 @@ void Reporter::add(JobResult result) {
     }
     comparisons_.push_back(std::move(comparison));
   }
-  for (const std::string& path : result.job.dry_run && !answers_ ? outcome.written : std::vector<std::string>())
+  for (const std::string& path :
+       result.job.schedule.dry_run && !answers_ ? outcome.written : std::vector<std::string>())
     print(printable(path) + "\n");
   status_ = std::max(status_, outcome.status);
   jobs_ += result.is_shared_file ? 0 : 1;
@@ -157,10 +161,11 @@ Status Reporter::finish(bool interrupted) {
   if (interrupted) comparisons_.push_back({"limn", "", "", "the run was interrupted"});
   if (seeks_orphans_ && !interrupted) add_orphans();
   std::ranges::stable_sort(comparisons_, {}, &Comparison::name);
-  report_comparisons(comparisons_, arguments_.reports, arguments_.render.job.compare);
+  report_comparisons(comparisons_, arguments_.reports, arguments_.render.job.check.compare);
 
   const bool says_enough = jobs_ <= 1 && skipped_ == 0 && (!has_bar_ || written_ == 0);
-  if (!interrupted && (arguments_.quiet || answers_ || arguments_.render.job.dry_run || says_enough)) return status_;
+  if (!interrupted && (arguments_.quiet || answers_ || arguments_.render.job.schedule.dry_run || says_enough))
+    return status_;
   constexpr size_t most_named = 10;
   std::string summary = fmt::format("{}{}: wrote {} in {:.1f} s", interrupted ? "interrupted after " : "",
                                     counted(jobs_, "job"), counted(written_, "file"), seconds);

@@ -42,7 +42,7 @@ void check(const char* doing) {
   }
   if (error == GL_OUT_OF_MEMORY) fail(Status::Device, "the device ran out of memory while {}", doing);
   if (error == GL_CONTEXT_LOST) fail(Status::Device, "the device was lost while {}", doing);
-  fail(Status::Device, "the device reported error {:#x} while {}", error, doing);
+  fail(Status::Bug, "{}", bug_message(fmt::format("the device reported error {:#x} while {}", error, doing)));
 }
 
 int integer(GLenum name) {
@@ -94,7 +94,7 @@ void Texture::set(GLenum parameter, GLint value) const {
   glTexParameteri(GL_TEXTURE_2D, parameter, value);
 }
 
-void Table::assign(const void* data, size_t bytes) {
+void BufferTexture::assign(const void* data, size_t bytes) {
   constexpr size_t least = 64;  // a buffer texture needs some storage
   bytes_ = std::max(bytes, least);
   glBindBuffer(GL_TEXTURE_BUFFER, buffer());
@@ -105,12 +105,13 @@ void Table::assign(const void* data, size_t bytes) {
   check("making a buffer");
 }
 
-void Table::update(size_t offset, const void* data, size_t bytes) const {
+void BufferTexture::update(size_t offset, const void* data, size_t bytes) const {
+  expect(offset + bytes <= bytes_, "an update lies within its buffer");
   glBindBuffer(GL_TEXTURE_BUFFER, buffer());
   glBufferSubData(GL_TEXTURE_BUFFER, GLintptr(offset), GLsizeiptr(bytes), data);
 }
 
-void Table::read(void* data, size_t bytes) const {
+void BufferTexture::read(void* data, size_t bytes) const {
   if (bytes == 0) return;
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
   glBindBuffer(GL_TEXTURE_BUFFER, buffer());
@@ -168,6 +169,7 @@ void Target::clear() const {
 }
 
 void Target::read(size_t index, const Rect& rect, void* pixels) const {
+  expect(rect.clipped({ivec2(0), size_}) == rect, "a read lies within its target");
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.get());
   glReadBuffer(GL_COLOR_ATTACHMENT0 + index);
   const Transfer transfer = transfer_of(formats_[index]);

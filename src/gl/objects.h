@@ -59,9 +59,9 @@ class Texture {
 };
 
 /// A buffer that shaders read as a texture: on llvmpipe that is several times faster than a storage block.
-class Table {
+class BufferTexture {
  public:
-  explicit Table(GLenum format) : format_(format) {}
+  explicit BufferTexture(GLenum format) : format_(format) {}
 
   /// Discards the contents. `data` may be null.
   void assign(const void* data, size_t bytes);

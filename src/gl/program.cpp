@@ -60,7 +60,7 @@ void Program::find_uniforms() {
     GLint size = 0;
     GLenum type = 0;
     glGetActiveUniform(name_, i, name.size(), nullptr, &size, &type, name.data());
-    const Uniform uniform{glGetUniformLocation(name_, name.data()), type, is_sampler(type) ? units++ : 0};
+    const Active uniform{glGetUniformLocation(name_, name.data()), type, is_sampler(type) ? units++ : 0};
     if (is_sampler(type)) glUniform1i(uniform.location, GLint(uniform.unit));
     samples_images_ |= is_image_sampler(type);
     uniforms_[replace_all(replace_all(name.data(), "[0]", ""), flat_prefix, "")] = uniform;
@@ -75,8 +75,8 @@ std::vector<std::string> Program::names_of(GLenum type) const {
   return names;
 }
 
-void Program::set_floats(std::string_view name, std::span<const float> values) const {
-  const auto found = uniforms_.find(name);
+void Program::set_floats(Uniform uniform, std::span<const float> values) const {
+  const auto found = uniforms_.find(uniform.name());
   if (found == uniforms_.end()) return;
   const GLint location = found->second.location;
   const auto count = GLsizei(values.size());
@@ -91,24 +91,25 @@ void Program::set_floats(std::string_view name, std::span<const float> values) c
   }
 }
 
-void Program::set_int(std::string_view name, int value) const {
-  if (const auto found = uniforms_.find(name); found != uniforms_.end()) glUniform1i(found->second.location, value);
+void Program::set_int(Uniform uniform, int value) const {
+  if (const auto found = uniforms_.find(uniform.name()); found != uniforms_.end())
+    glUniform1i(found->second.location, value);
 }
 
-void Program::bind(std::string_view name, GLenum target, GLuint texture, GLuint sampler) const {
-  const auto found = uniforms_.find(name);
+void Program::bind(Uniform uniform, GLenum target, GLuint texture, GLuint sampler) const {
+  const auto found = uniforms_.find(uniform.name());
   if (found == uniforms_.end()) return;
   glActiveTexture(GL_TEXTURE0 + found->second.unit);
   glBindTexture(target, texture);
   glBindSampler(found->second.unit, sampler);
 }
 
-void Program::bind(std::string_view name, const Texture& texture, GLuint sampler) const {
-  bind(name, GL_TEXTURE_2D, texture.name(), sampler);
+void Program::bind(Uniform uniform, const Texture& texture, GLuint sampler) const {
+  bind(uniform, GL_TEXTURE_2D, texture.name(), sampler);
 }
 
-void Program::bind(std::string_view name, const Table& table) const {
-  bind(name, GL_TEXTURE_BUFFER, table.texture(), 0);
+void Program::bind(Uniform uniform, const BufferTexture& table) const {
+  bind(uniform, GL_TEXTURE_BUFFER, table.texture(), 0);
 }
 
 }  // namespace limn::gl

@@ -13,6 +13,7 @@ struct Noise {
 
   /// From 0 to 1.
   [[nodiscard]] double at(const dvec2& uv) const;
+  bool operator==(const Noise&) const = default;
 };
 
 /// Evenly spaced colours, in linear light with straight alpha.

@@ -67,7 +67,7 @@ class Field {
     try {
       return work();
     } catch (const Error& error) {
-      fail("{}", error.what());
+      limn::fail(error.status(), "{}: {}", place(), error.what());
     }
   }
 

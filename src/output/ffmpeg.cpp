@@ -74,6 +74,6 @@ void Ffmpeg::finish() {
                    : replace_all(std::string(trimmed(log)), "\n", "; "));
 }
 
-std::string ffmpeg_name(const AtomicFile& file) { return "file:" + file.draft().string(); }
+std::string ffmpeg_name(const AtomicFile& file) { return "file:" + file.temporary().string(); }
 
 }  // namespace limn

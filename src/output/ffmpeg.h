@@ -9,7 +9,7 @@ namespace limn {
 /// One run of the ffmpeg program, started without a shell. It is killed if it has not finished when this ends.
 class Ffmpeg {
  public:
-  /// It reads standard input from `write`, and inherits the drafts of `files`.
+  /// It reads standard input from `write`, and inherits the temporaries of `files`.
   Ffmpeg(const std::vector<std::string>& arguments, const std::vector<const AtomicFile*>& files);
   Ffmpeg(const Ffmpeg&) = delete;
   Ffmpeg& operator=(const Ffmpeg&) = delete;

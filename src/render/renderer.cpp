@@ -1,8 +1,8 @@
 #include "render/renderer.h"
 
 #include "base/stopwatch.h"
-#include "render/data_pass.h"
-#include "render/unseen_levels.h"
+#include "render/passes.h"
+#include "render/resources/unseen_levels.h"
 
 namespace limn {
 namespace {
@@ -33,15 +33,6 @@ TextureNeeds needs_of(const Shot& shot, const PictureRequest& request) {
 
 }  // namespace
 
-struct Renderer::Passes {
-  explicit Passes(Textures& textures) : gpu(textures) {}
-
-  Gpu gpu;
-  Staging staging;
-  ColorPass color;
-  DataPass data;
-};
-
 Renderer::Renderer() : textures_(std::make_unique<Textures>()), unseen_levels_(std::make_unique<UnseenLevels>()) {}
 Renderer::~Renderer() = default;
 
@@ -64,25 +55,21 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   }
   picture_.shows_nothing = false;
   if (!request.wants_color() && !request.wants_data()) return picture_;
+  if (passes_) passes_->make_room_for(shots(0));
   start_decoding(shots(0), request, options.threads);
   if (!passes_) {
     const Stopwatch stopwatch("context");
     if (!context_) context_ = std::make_unique<gl::Context>(device);
     device_choice_ = device;
-    passes_ = std::make_unique<Passes>(*textures_);
+    passes_ = std::make_unique<Passes>(*textures_, DeviceProfile::of(context_->device().name));
   }
   const Stopwatch stopwatch("render");
-  Gpu& gpu = passes_->gpu;
-  gpu.programs.trim();
-  constexpr size_t pixels_worth_a_compile = 16'000'000;
-  gpu.is_brief = options.pictures * shots(0).view.whole().area() < pixels_worth_a_compile;
   if (!request.bytes) picture_.bytes = {};
   if (!request.display) picture_.display = {};
   if (!request.linear) picture_.linear = {};
   picture_.shows_nothing = true;
   try {
-    if (request.wants_color()) passes_->color.render(gpu, passes_->staging, shots, request, options.threads, picture_);
-    if (request.wants_data()) passes_->data.render(gpu, passes_->staging, shots, request, picture_);
+    passes_->run(shots, request, options, picture_);
     textures_->finish_decoding();  // a damaged texture is an error even where it is not seen
     gl::check("drawing");
   } catch (...) {

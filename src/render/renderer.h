@@ -6,6 +6,7 @@
 
 namespace limn {
 
+class Passes;
 class Textures;
 class UnseenLevels;
 
@@ -39,8 +40,6 @@ class Renderer {
   [[nodiscard]] std::string device_name() const;
 
  private:
-  struct Passes;
-
   void start_decoding(const Shot& shot, const PictureRequest& request, int threads);
 
   std::unique_ptr<gl::Context> context_;

@@ -69,6 +69,7 @@ struct View {
     view.centre *= dvec2(new_size) / dvec2(size);
     return view;
   }
+  bool operator==(const View&) const = default;
 };
 
 }  // namespace limn

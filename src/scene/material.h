@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "image/mipmaps.h"
-#include "scene/texture.h"
+#include "scene/custom_shader.h"
 
 namespace limn {
 
@@ -35,17 +35,6 @@ enum class Map {
 
 /// In camel case, as scene files and shaders spell it before "Map".
 std::string_view name_of(Map map);
-
-/// The user's own GLSL, with the values that it is given.
-struct CustomShader {
-  std::string source;
-  std::string file;  // what compile errors name
-  std::map<std::string, std::vector<float>> uniforms;
-  std::map<std::string, TextureUse> textures;
-
-  /// Whether the source defines `void function(...)`.
-  [[nodiscard]] bool defines(std::string_view function) const;
-};
 
 enum class Lighting { Pbr, Lambert, Phong, Unlit, SpecularGlossiness };
 enum class Shading { Pixel, Gouraud, Flat };
@@ -92,6 +81,8 @@ struct Factors {
   float reflectivity = 1;
   float line_width = 1.5;
   float point_size = 3;
+
+  bool operator==(const Factors&) const = default;
 };
 
 struct Material : Factors {
@@ -112,11 +103,9 @@ struct Material : Factors {
   [[nodiscard]] bool blends() const { return alpha_mode != AlphaMode::Opaque && alpha_mode != AlphaMode::Mask; }
   [[nodiscard]] bool is_glass() const { return transmission > 0 && lighting == Lighting::Pbr; }
   [[nodiscard]] Encoding encoding(Map map) const;
+  bool operator==(const Material&) const = default;
 };
 
 using MaterialRef = std::shared_ptr<const Material>;
-
-/// Adds all that affects how the material looks.
-void add_to_hash(Hash& hash, const Material& material);
 
 }  // namespace limn

@@ -69,7 +69,14 @@ std::string class_of(const Object& object) { return object.label.empty() ? objec
 
 void add_mesh(World& world, const MeshRef& mesh, const Material& material, const Placement& placement, uint64_t key) {
   if (mesh->faces.empty()) return;
-  world.instances.push_back({mesh.get(), &material, placement.matrix, {}, placement.tint, key, inherited, -1, {}});
+  world.instances.push_back({.mesh = mesh.get(),
+                             .material = &material,
+                             .matrix = placement.matrix,
+                             .bounds = {},
+                             .tint = placement.tint,
+                             .key = key,
+                             .part = inherited,
+                             .traits = {}});
 }
 
 std::vector<mat4> joint_matrices(const Skin& skin, const std::vector<dmat4>& node_matrices, const dvec3& origin) {
@@ -135,7 +142,11 @@ World pose_model(const Object& object, const ModelUse& use) {
     if (node.mesh >= 0 && shown[index]) add_node_mesh(world, use, *state, index, matrices);
     if (node.mesh >= 0 && object.id_scope == IdScope::Node) {
       const bool is_own_class = object.label.empty() && !node.name.empty();
-      claim(world, first, {0, node.name, is_own_class ? node.name : class_of(object), matrices[index], true});
+      claim(world, first,
+            {.name = node.name,
+             .label = is_own_class ? node.name : class_of(object),
+             .pose = matrices[index],
+             .numbered = true});
     }
     if (node.light >= 0 && shown[index] && use.lights) {
       world.lights.push_back(transformed(state->lights[node.light], matrices[index]));
@@ -207,8 +218,10 @@ World pose_local(const Object& object) {
       append(copies, world, placement, placement.number);
       if (object.id_scope == IdScope::Instance) {
         claim(copies, first,
-              {0, fmt::format("{}[{}]", object.name, placement.number), class_of(object),
-               placement.matrix * object.content_matrix, true});
+              {.name = fmt::format("{}[{}]", object.name, placement.number),
+               .label = class_of(object),
+               .pose = placement.matrix * object.content_matrix,
+               .numbered = true});
       }
     }
     world = std::move(copies);

@@ -121,6 +121,8 @@ struct Bloom {
 struct ClipPlane {
   dvec3 normal{0, 0, -1};
   dvec3 point{0};
+
+  bool operator==(const ClipPlane&) const = default;
 };
 
 struct Timing {

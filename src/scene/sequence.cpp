@@ -112,7 +112,12 @@ Shot Sequence::shot(size_t viewpoint, Moment moment) {
     view.centre -= dvec2(crop->x, crop->y);
     view.size = {crop->z, crop->w};
   }
-  return {now.scene, now.world, view, chosen.shutter, ground(*now.scene), needs_fit(chosen)};
+  return {.scene = now.scene,
+          .world = now.world,
+          .view = view,
+          .shutter = chosen.shutter,
+          .ground = ground(*now.scene),
+          .is_fitted = needs_fit(chosen)};
 }
 
 }  // namespace limn

@@ -17,6 +17,8 @@ struct GroundPatch {
   dvec2 low{0};  // in x and z
   dvec2 high{0};
   double reach = 0;  // how far past the geometry the shadow extends
+
+  bool operator==(const GroundPatch&) const = default;
 };
 
 /// All that one picture is made from.

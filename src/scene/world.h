@@ -21,6 +21,7 @@ struct Instance {
     return mesh->solid && !material->wireframe ? Cull::Back : Cull::None;
   }
   [[nodiscard]] bool mirrored() const { return glm::determinant(dmat3(matrix)) < 0; }
+  bool operator==(const Instance&) const = default;
 };
 
 /// What carries one id: an object, a model's node or a copy.

@@ -5,7 +5,7 @@
 #include "batch/wire.h"
 #include "output/pattern.h"
 #include "properties.h"
-#include "render/tiles.h"
+#include "render/film/tiles.h"
 #include "render/trace/sampling.h"
 
 namespace limn {

@@ -11,7 +11,7 @@ constexpr Table<Orbit> orbit_table{
       p("distance", orbit.distance, positive, "Default: as near as fits the posed geometry of the whole sequence.");
       p("radii", orbit.radii, positive, "The distance, in half diagonals of the box around that geometry.");
       p.at_most_one({"distance", "radii"});
-      if (p["radii"]) orbit.distance.reset();
+      if (p["radii"]) p.timeline().replace(orbit.distance, std::nullopt);
     }};
 
 constexpr Table<Intrinsics> intrinsics_table{
@@ -24,19 +24,20 @@ constexpr Table<Intrinsics> intrinsics_table{
 
 constexpr Table<dvec3> path_table{
     "path", "A curve that the camera travels at an even speed.", [](Properties& p, dvec3& position) {
-      Curve curve;
-      double duration = 4;
-      std::optional<double> progress;
+      auto& curve = p.keep(Curve());
+      auto& duration = p.keep(4.0);
+      auto& progress = p.keep(std::optional<double>());
       curve_properties(p, curve);
       p("duration", duration, positive, "Seconds from start to end.");
       p("progress", progress, any_number, "The share of the way, for keyframes. Default: time / `duration`.");
       if (!p.done()) return;
       Reading& reading = p.reading();
-      if (!progress) {
-        ++reading.changing_values;
-        reading.last_key = std::max(reading.last_key, duration);
-      }
-      position = p.object().blame([&] { return point_along(curve, progress.value_or(reading.time / duration)); });
+      if (!progress) reading.last_key = std::max(reading.last_key, duration);
+      Timeline& timeline = reading.timeline;
+      timeline.cancel(position);
+      timeline.derive(position, !progress || p.is_changing(), [&, table = p.object()] {
+        position = table.blame([&] { return point_along(curve, progress.value_or(timeline.now().time / duration)); });
+      });
     }};
 
 void camera_properties(Properties& p, Camera& camera) {
@@ -62,9 +63,11 @@ void camera_properties(Properties& p, Camera& camera) {
   p.at_most_one({"orbit", "position", "path"});
   p.at_most_one({"target", "lookAt"});
   p.at_most_one({"focus", "focusOn"});
-  if (camera.up == dvec3(0)) p["up"].expected("a direction");
+  p.derive(camera.up, [&camera, up = p["up"]] {
+    if (up && camera.up == dvec3(0)) up.expected("a direction");
+  });
   // What this file gives wins over what an included one gave.
-  if (p["orbit"]) camera.position.reset();
+  if (p["orbit"]) p.timeline().replace(camera.position, std::nullopt);
   if (p["target"]) camera.look_at.clear();
 }
 
@@ -147,19 +150,16 @@ constinit const Custom<Viewpoints> views_codec{
       return {"list of " + each.words, fmt::format(R"({{"type":"array","items":{}}})", each.schema)};
     },
     [](Field field, Reading& reading, Viewpoints& all) {
-      all = *reading.remembered(field, 0, [&] {
-        Viewpoints made;
-        int group = 0;
-        for (const Field item : field.items()) {
-          Viewpoints views;
-          if (item.is_text()) add_named(views, item, reading);
-          if (item.is_list()) add_angles(views, {Vector{2, {}}.plain(item)[0], item.item(1).number()});
-          if (views.empty()) view_set_table.read(item, reading, views);
-          for (Viewpoint& view : views) made.emplace_back(std::move(view)).group = group;
-          ++group;
-        }
-        return std::make_shared<const Viewpoints>(std::move(made));
-      });
+      all.clear();
+      int group = 0;
+      for (const Field item : field.items()) {
+        Viewpoints views;
+        if (item.is_text()) add_named(views, item, reading);
+        if (item.is_list()) add_angles(views, {Vector{2, {}}.plain(item)[0], item.item(1).number()});
+        if (views.empty()) view_set_table.read(item, reading, views);
+        for (Viewpoint& view : views) all.emplace_back(std::move(view)).group = group;
+        ++group;
+      }
     }};
 
 }  // namespace limn::scene_file

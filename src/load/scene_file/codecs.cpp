@@ -97,15 +97,16 @@ Type Color::type(Catalogue& catalogue) {
 }
 
 void Color::read(Field field, Reading& reading, vec4& value) {
-  const Numbers color = changing_numbers(field, reading, plain);
-  value = glm::max(vec4(color[0], color[1], color[2], std::min(color[3], 1.0)), 0.0F);
+  read_numbers(field, reading, value, plain, [](const Numbers& color, vec4& target) {
+    target = glm::max(vec4(color[0], color[1], color[2], std::min(color[3], 1.0)), 0.0F);
+  });
 }
 
 void Color::read(Field field, Reading& reading, vec3& value) {
-  vec4 color;
-  read(field, reading, color);
-  if (color.a < 1) field.fail("this colour cannot have alpha; a material has \"opacity\" for that");
-  value = color;
+  read_numbers(field, reading, value, plain, [field](const Numbers& color, vec3& target) {
+    if (float(color[3]) < 1) field.fail("this colour cannot have alpha; a material has \"opacity\" for that");
+    target = glm::max(vec3(color[0], color[1], color[2]), 0.0F);
+  });
 }
 
 std::string Color::show(const vec3& value) {

@@ -9,9 +9,22 @@ namespace limn::scene_file {
 
 using Numbers = std::vector<double>;
 
-/// The numbers that `plain` finds in `field`; or, for keyframes or a random range of such values, those of this moment.
-Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain,
-                         bool may_be_quaternion = false);
+using ReadNumbers = std::function<Numbers(Field)>;
+
+/// For keyframes or a random range of the values that `plain` reads.
+std::function<Numbers(const Instant&)> read_channel(Field field, Reading& reading, const ReadNumbers& plain,
+                                                    bool may_be_quaternion);
+
+/// Sets `value` by `store(numbers, value)`: once if `field` is a plain value, and otherwise for each frame.
+template <class Value, class Store>
+void read_numbers(Field field, Reading& reading, Value& value, const ReadNumbers& plain, Store store,
+                  bool may_be_quaternion = false) {
+  reading.timeline.cancel(value);
+  if (!field.is_object()) return store(plain(field), value);
+  reading.timeline.add(value, [&value, store, channel = read_channel(field, reading, plain, may_be_quaternion)](
+                                  const Instant& instant) { store(channel(instant), value); });
+}
+
 /// Adds keyframes and random ranges to a schema.
 Type changing(const Type& plain, Catalogue& catalogue);
 bool is_changing(Field field);
@@ -35,8 +48,10 @@ struct Number {
   template <class Value>
   void read(Field field, Reading& reading, Value& value) const {
     const auto one = [this](Field leaf) { return Numbers{plain(leaf)}; };
-    value =
-        Value((fixed || !field.is_object() ? plain(field) : limit(changing_numbers(field, reading, one)[0])) * unit);
+    if (fixed) (void)plain(field);
+    read_numbers(field, reading, value, one, [codec = *this](const Numbers& numbers, Value& target) {
+      target = Value(codec.limit(numbers[0]) * codec.unit);
+    });
   }
   [[nodiscard]] std::string show(double value) const { return fmt::format("{:g}", value / unit); }
 };
@@ -59,9 +74,12 @@ struct Vector {
   Type type(Catalogue& catalogue) const;
   template <class Value>
   void read(Field field, Reading& reading, Value& value) const {
-    const Numbers numbers =
-        each.fixed ? plain(field) : changing_numbers(field, reading, [this](Field leaf) { return plain(leaf); });
-    for (int i = 0; i < Value::length(); ++i) value[i] = typename Value::value_type(each.limit(numbers[i]));
+    if (each.fixed) (void)plain(field);
+    const auto store = [codec = each](const Numbers& numbers, Value& target) {
+      for (int i = 0; i < Value::length(); ++i) target[i] = typename Value::value_type(codec.limit(numbers[i]));
+    };
+    read_numbers(
+        field, reading, value, [this](Field leaf) { return plain(leaf); }, store);
   }
   template <int Length, class T>
   [[nodiscard]] std::string show(const glm::vec<Length, T>& value) const {
@@ -123,7 +141,7 @@ template <class Item>
 struct ListOf {
   Item item;
   size_t least = 0;
-  bool appends = false;  // to what an included file gave
+  bool appends = false;  // to what an included file gave, for which room must have been reserved
 
   Type type(Catalogue& catalogue) const {
     const Type each = item.type(catalogue);
@@ -132,7 +150,12 @@ struct ListOf {
   template <class Value>
   void read(Field field, Reading& reading, std::vector<Value>& values) const {
     if (field.size() < least) field.expected(fmt::format("a list of at least {}", least));
-    if (!appends) values.clear();
+    if (!appends) {
+      reading.timeline.cancel(values.data(), values.data() + values.size());
+      values.clear();
+    }
+    expect(values.empty() || values.capacity() >= values.size() + field.size(), "a list's items never move");
+    values.reserve(values.size() + field.size());
     for (const Field each : field.items()) item.read(each, reading, values.emplace_back());
   }
 };
@@ -195,7 +218,7 @@ struct Switch {
   void read(Field field, Reading& reading, std::optional<Value>& value) const {
     if (!value) value.emplace();
     if (!field.is_flag()) return table.read(field, reading, *value);
-    if (!field.flag()) value.reset();
+    if (!field.flag()) reading.timeline.replace(value, std::nullopt);
   }
 };
 

@@ -16,8 +16,8 @@ constexpr Table<Placement> copy_table{
 
 /// Ends a layout's table with the properties that all share.
 template <class Place>
-void lay_out(Properties& p, Copies& copies, const Place& place) {
-  Variation variation;
+void lay_out(Properties& p, Placements& placements, const Place& place) {
+  auto& variation = p.keep(Variation());
   p("randomRotation", variation.rotation, vector3,
     "Each copy turns by up to half of these degrees either way, about X, Y and Z.");
   p("randomScale", variation.scale, vector2, "Each copy's scale is drawn between these two.");
@@ -25,41 +25,47 @@ void lay_out(Properties& p, Copies& copies, const Place& place) {
     "Each copy's colour is drawn along this gradient. Default: none.");
   p("seed", variation.seed, seed_number, "Another seed gives other draws.");
   if (!p.done()) return;
-  copies = p.object().blame([&] { return place(variation.seed); });
-  vary(copies, variation);
+  p.derive(placements, [&, place, table = p.object()] {
+    Copies copies = table.blame([&] { return place(variation.seed); });
+    vary(copies, variation);
+    placements = std::make_shared<const Copies>(std::move(copies));
+  });
 }
 
-const Tagged<Copies> layouts{{
+const Tagged<Placements> layouts{{
     {"grid", "Instances in rows, centred on the origin.",
-     [](Properties& p, Copies& copies) {
-       glm::ivec3 count(3, 1, 3);
-       dvec3 spacing(1);
+     [](Properties& p, Placements& copies) {
+       auto& count = p.keep(glm::ivec3(3, 1, 3));
+       auto& spacing = p.keep(dvec3(1));
        p("count", count, Vector{3, whole(1, limits::instances)}, "Along X, Y and Z.");
        p("spacing", spacing, Vector{3, any_number, true}, "From one to the next.");
        lay_out(p, copies, [&](uint64_t) { return grid_placements(count, spacing); });
      }},
     {"ring", "Instances around Y, starting on +Z, each turned so that its +Z points outwards.",
-     [](Properties& p, Copies& copies) {
-       int count = 8;
-       double radius = 1;
-       double arc = 360;
+     [](Properties& p, Placements& copies) {
+       auto& count = p.keep(8);
+       auto& radius = p.keep(1.0);
+       auto& arc = p.keep(360.0);
        p("count", count, copy_count, "How many.");
        p("radius", radius, any_number, "From the axis.");
        p("arc", arc, any_number, "Degrees that they are spread over.");
        lay_out(p, copies, [&](uint64_t) { return ring_placements(count, radius, arc); });
      }},
     {"scatter", "Instances at random places that are the same in every frame.",
-     [](Properties& p, Copies& copies) {
-       Scatter scatter;
+     [](Properties& p, Placements& copies) {
+       auto& scatter = p.keep(Scatter());
        bool on_parent = false;
-       std::optional<dvec2> heights;
+       auto& heights = p.keep(std::optional<dvec2>());
        p("count", scatter.count, copy_count, "How many.");
        p("size", scatter.size, Vector{3, not_negative, true}, "The box that they fill.");
        p("onParent", on_parent, Flag(), "Scatters them over the parent object's shape instead.");
        p("heights", heights, vector2, "With `onParent`, the lowest and highest Y at which they stand. Default: any.");
+       if (on_parent) {
+         const Object* parent = p.reading().parent;
+         if (parent == nullptr || !parent->mesh) p.object().fail("\"onParent\" needs a parent object with a shape");
+         p.timeline().copy(scatter.surface, parent->mesh);
+       }
        lay_out(p, copies, [&](uint64_t seed) {
-         if (on_parent) scatter.surface = p.reading().inherited.mesh;
-         if (on_parent && !scatter.surface) bad_input("\"onParent\" needs a parent object with a shape");
          scatter.heights = heights.value_or(scatter.heights);
          scatter.seed = seed;
          return scatter_placements(scatter);
@@ -67,21 +73,23 @@ const Tagged<Copies> layouts{{
      }},
 }};
 
-Copies read_copies(Field field, Reading& reading) {
-  Copies copies;
-  if (!field.is_list()) layouts.read(field, reading, copies);
-  for (const Field item : field.is_list() ? field.items() : std::vector<Field>()) {
-    Placement copy{dmat4(1), vec4(1), uint32_t(copies.size())};
-    if (item.is_list()) {
-      dvec3 position;
-      vector3.read(item, reading, position);
-      copy.matrix = translation(position);
-    } else {
+void read_copies(Field list, Reading& reading, Placements& placements) {
+  Timeline& timeline = reading.timeline;
+  const Timeline::Mark start = timeline.mark();
+  auto& copies = timeline.keep(Copies(list.size()));
+  for (uint32_t number = 0; number < copies.size(); ++number) {
+    Placement& copy = copies[number];
+    copy.number = number;
+    const Field item = list.item(number);
+    if (!item.is_list()) {
       copy_table.read(item, reading, copy);
+      continue;
     }
-    copies.push_back(copy);
+    const Numbers position = vector3.plain(item);
+    copy.matrix = translation({position[0], position[1], position[2]});
   }
-  return copies;
+  timeline.derive(placements, timeline.has_channels_since(start),
+                  [&] { placements = std::make_shared<const Copies>(copies); });
 }
 
 constexpr Table<Emitter> emitter_table{
@@ -108,19 +116,21 @@ constinit const Custom<Placements> instances_codec{
                      layouts.type(catalogue)});
     },
     [](Field field, Reading& reading, Placements& placements) {
-      const uint64_t parent = reading.inherited.mesh ? reading.inherited.mesh->serial : 0;
-      placements = reading.remembered(field, parent,
-                                      [&] { return std::make_shared<const Copies>(read_copies(field, reading)); });
+      const uint64_t surface = reading.parent != nullptr && reading.parent->mesh ? reading.parent->mesh->serial : 0;
+      reading.read_shared(field, surface, placements, [&] {
+        field.is_list() ? read_copies(field, reading, placements) : layouts.read(field, reading, placements);
+      });
     }};
 
 constinit const Custom<Placements> particles_codec{
     [](Catalogue& catalogue) { return emitter_table.type(catalogue); },
     [](Field field, Reading& reading, Placements& placements) {
-      Emitter emitter;
+      auto& emitter = reading.timeline.keep(Emitter());
       emitter_table.read(field, reading, emitter);
-      ++reading.changing_values;
       reading.last_key = std::max(reading.last_key, emitter.lifetime);
-      placements = std::make_shared<const Copies>(particle_placements(emitter, reading.time));
+      reading.timeline.add(placements, [&](const Instant& instant) {
+        placements = std::make_shared<const Copies>(particle_placements(emitter, instant.time));
+      });
     }};
 
 }  // namespace limn::scene_file

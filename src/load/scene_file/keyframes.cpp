@@ -55,8 +55,8 @@ constexpr Table<Field> random_table{
       p.required();
     }};
 
-Track read_track(const Keyframes& keyframes, const std::function<Numbers(Field)>& plain, bool may_be_quaternion) {
-  Track track{{}, {}, 0, keyframes.ease};
+Track read_track(const Keyframes& keyframes, const ReadNumbers& plain, bool may_be_quaternion) {
+  Track track{.times = {}, .values = {}, .width = 0, .ease = keyframes.ease};
   if (keyframes.keys.size() == 0) keyframes.keys.expected("at least one [time, value]");
   for (const Field key : keyframes.keys.items()) {
     if (!key.is_list() || key.size() != 2) key.expected("[time, value]");
@@ -86,18 +86,23 @@ double looped(double time, const Track& track, Loop loop) {
   return start + length - std::abs(glm::mod(time - start, 2 * length) - length);
 }
 
-Numbers draw(Field range, Reading& reading, const std::function<Numbers(Field)>& plain) {
+/// The draws are numbered in the order in which they are read.
+std::function<Numbers(const Instant&)> read_range(Field range, Reading& reading, const ReadNumbers& plain) {
   if (!range.is_list() || range.size() != 2) range.expected("[low, high]");
-  Numbers value = plain(range.item(0));
+  const Numbers low = plain(range.item(0));
   const Numbers high = plain(range.item(1));
-  if (high.size() != value.size()) range.fail("the two ends differ in length");
+  if (high.size() != low.size()) range.fail("the two ends differ in length");
   const bool uniform = range.item(0).is_number() && range.item(1).is_number();  // as for a scale
-  for (size_t i = 0; i < value.size(); ++i) {
-    if (i == 0 || !uniform) ++reading.draws;
-    value[i] =
-        std::lerp(value[i], high[i], Hash().add(reading.seed).add(reading.moment.frame).add(reading.draws).unit());
-  }
-  return value;
+  const uint64_t first_draw = reading.draws + 1;
+  reading.draws += uniform ? 1 : low.size();
+  return [=, seed = reading.seed](const Instant& instant) {
+    Numbers value(low.size());
+    for (size_t i = 0; i < value.size(); ++i) {
+      const uint64_t draw = first_draw + (uniform ? 0 : i);
+      value[i] = std::lerp(low[i], high[i], Hash().add(seed).add(instant.frame).add(draw).unit());
+    }
+    return value;
+  };
 }
 
 }  // namespace
@@ -108,23 +113,21 @@ Type changing(const Type& plain, Catalogue& catalogue) {
   return {plain.words, any_of({plain, keyframes_table.type(catalogue), random_table.type(catalogue)}).schema};
 }
 
-Numbers changing_numbers(Field field, Reading& reading, const std::function<Numbers(Field)>& plain,
-                         bool may_be_quaternion) {
-  if (!field.is_object()) return plain(field);
-  ++reading.changing_values;
+std::function<Numbers(const Instant&)> read_channel(Field field, Reading& reading, const ReadNumbers& plain,
+                                                    bool may_be_quaternion) {
   if (field["random"]) {
     Field range;
     random_table.read(field, reading, range);
-    return draw(range, reading, plain);
+    return read_range(range, reading, plain);
   }
   Keyframes keyframes;
   keyframes_table.read(field, reading, keyframes);
-  auto& tracks = reading.memory.tracks;
-  if (!tracks.contains(field.json())) tracks[field.json()] = read_track(keyframes, plain, may_be_quaternion);
-  const Track& track = tracks[field.json()];
+  Track track = read_track(keyframes, plain, may_be_quaternion);
   const double mirrored = keyframes.loop == Loop::Mirror ? track.times.back() - track.times.front() : 0;
   reading.last_key = std::max(reading.last_key, track.times.back() + mirrored);
-  return track.at(looped(reading.time, track, keyframes.loop));
+  return [track = std::move(track), loop = keyframes.loop](const Instant& instant) {
+    return track.at(looped(instant.time, track, loop));
+  };
 }
 
 }  // namespace limn::scene_file

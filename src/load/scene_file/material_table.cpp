@@ -5,9 +5,8 @@ namespace limn::scene_file {
 namespace {
 
 void map_property(Properties& p, Material& material, std::string_view name, Map map, std::string_view description) {
-  TextureUse use;
-  p(name, use, texture_codec, description);
-  if (use.texture) material.maps[map] = use;
+  TextureUse unused;
+  p(name, p[name] ? material.maps[map] : unused, texture_codec, description);
 }
 
 void surface_properties(Properties& p, Material& m) {
@@ -113,21 +112,29 @@ void material_properties(Properties& p, Material& m) {
   if (!p.done()) return;
   if (!p["blend"] && p["opacity"] && (m.opacity < 1 || is_changing(p["opacity"]))) m.alpha_mode = AlphaMode::Blend;
   if (!p["blend"] && p["alphaCutoff"]) m.alpha_mode = AlphaMode::Mask;
-  if (p["emissiveMap"] && !p["emissive"]) m.emissive = vec3(1);
-  if (m.lighting == Lighting::Phong && !p["specularColor"]) m.specular_color = vec3(0.0331F);
-  if (p["shader"] && !m.shader->defines("vertex") && !m.shader->defines("surface")) {
+  if (p["emissiveMap"] && !p["emissive"]) p.timeline().replace(m.emissive, vec3(1));
+  if (m.lighting == Lighting::Phong && !p["specularColor"]) p.timeline().replace(m.specular_color, vec3(0.0331F));
+  if (p["shader"] && !m.shader->source->has_vertex && !m.shader->source->has_surface) {
     p["shader"].fail("it defines neither `void vertex(inout Vertex v)` nor `void surface(inout Surface s)`");
   }
 }
 
-MaterialRef read_inline(Field field, Reading& reading) {
-  MaterialRef& known = reading.materials[field.json()];
-  if (known) return known;
-  return known = reading.remembered(field, 0, [&] {
-    Material material;
+const KnownMaterial& read_definition(Field field, Reading& reading) {
+  Timeline& timeline = reading.timeline;
+  const auto [known, is_new] = reading.materials.try_emplace(field.json());
+  if (!is_new) return known->second;
+  known->second.first_draw = reading.draws;
+  auto& shared = timeline.keep(MaterialRef());
+  reading.read_shared(field, 0, shared, [&] {
+    const Timeline::Mark start = timeline.mark();
+    auto& material = timeline.keep(Material());
     material_table.read(field, reading, material);
-    return std::make_shared<const Material>(std::move(material));
+    timeline.derive(shared, timeline.has_channels_since(start),
+                    [&] { shared = std::make_shared<const Material>(material); });
   });
+  known->second.first = shared;
+  if (timeline.changes(shared)) known->second.current = &shared;
+  return known->second;
 }
 
 Field find_named(Field name, const Reading& reading) {
@@ -141,6 +148,18 @@ Field find_named(Field name, const Reading& reading) {
 
 }  // namespace
 
+void read_material_copy(Field field, Reading& reading, Material& material) {
+  const Field definition = field.is_text() ? find_named(field, reading) : field;
+  const KnownMaterial& known = read_definition(definition, reading);
+  if (known.current == nullptr) {
+    material = *known.first;
+    return;
+  }
+  const uint64_t draws = std::exchange(reading.draws, known.first_draw);
+  material_table.read(definition, reading, material);
+  reading.draws = draws;
+}
+
 constinit const Table<Material> material_table{
     "material", "How a surface looks. It pays only for the properties that it uses.", material_properties};
 
@@ -149,7 +168,9 @@ constinit const Custom<MaterialRef> material_codec{
       return any_of({Text{"name"}.type(catalogue), material_table.type(catalogue)});
     },
     [](Field field, Reading& reading, MaterialRef& material) {
-      material = read_inline(field.is_text() ? find_named(field, reading) : field, reading);
+      const KnownMaterial& known = read_definition(field.is_text() ? find_named(field, reading) : field, reading);
+      reading.timeline.replace(material, known.first);
+      if (known.current != nullptr) reading.timeline.copy(material, *known.current);
     }};
 
 }  // namespace limn::scene_file

@@ -59,9 +59,9 @@ void add_morph_normals(Mesh& mesh) {
 
 }  // namespace
 
-void inline_mesh_properties(Properties& p, Shape& shape) {
-  Mesh mesh;
-  std::vector<vec2> uvs;
+void inline_mesh_properties(Properties& p, MeshRef& shape) {
+  auto& mesh = p.keep(Mesh());
+  auto& uvs = p.keep(std::vector<vec2>());
   std::vector<Field> index_fields;
   PrimitiveMode mode = PrimitiveMode::Triangles;
   p("positions", mesh.positions, vertex_list<vec3>, "The vertices.");
@@ -84,16 +84,19 @@ void inline_mesh_properties(Properties& p, Shape& shape) {
     check_length(p["morphs"].item(i)["positions"], mesh.targets[i].positions.size(), count);
     check_length(p["morphs"].item(i)["normals"], mesh.targets[i].normals.size(), count);
   }
-  if (!uvs.empty()) mesh.uvs = {uvs};
   std::vector<uint32_t> indices = p["indices"] ? std::vector<uint32_t>() : counting(count);
   for (const Field index : index_fields) indices.push_back(index.index(count, "positions"));
   const size_t per_face = mode == PrimitiveMode::Triangles ? 3 : (mode == PrimitiveMode::Lines ? 2 : 1);
   if (indices.size() % per_face != 0)
     p.object().fail("{} vertices do not make whole faces of {}", indices.size(), per_face);
-  assemble(mesh, mode, indices);
-  if (mesh.normals.empty()) add_normals(mesh);
-  if (mesh.topology == Topology::Triangles) add_morph_normals(mesh);
-  shape.mesh = p.object().blame([&] { return seal(std::move(mesh)); });
+  p.derive(shape, [&, mode, indices = std::move(indices), table = p.object()] {
+    Mesh made = mesh;
+    if (!uvs.empty()) made.uvs = {uvs};
+    assemble(made, mode, indices);
+    if (made.normals.empty()) add_normals(made);
+    if (made.topology == Topology::Triangles) add_morph_normals(made);
+    shape = table.blame([&] { return seal(std::move(made)); });
+  });
 }
 
 }  // namespace limn::scene_file

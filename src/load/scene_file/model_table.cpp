@@ -55,20 +55,21 @@ bool means_all_clips(const Model& model, Field choice) {
 
 /// Each clip starts on a frame, and its last pose has a frame too.
 void play_all_clips(Reading& reading, ModelUse& use) {
-  double start = 0;  // in frames
-  for (const Clip& clip : use.model->clips) {
-    if (start == 0 || reading.time * reading.fps > start - 0.5) {
-      use.clip = &clip;
-      use.clip_time = reading.time - start / reading.fps;
-    }
-    start += std::ceil(clip.duration * reading.fps - 1e-3) + 1;
-    ++reading.changing_values;
-  }
-  reading.longest_clip = std::max(reading.longest_clip, start / reading.fps);
+  std::vector<double> starts = {0};  // in frames
+  for (const Clip& clip : use.model->clips)
+    starts.push_back(starts.back() + std::ceil(clip.duration * reading.fps - 1e-3) + 1);
+  reading.longest_clip = std::max(reading.longest_clip, starts.back() / reading.fps);
+  if (use.model->clips.empty()) return;
+  reading.timeline.add(use.clip, [&use, starts, fps = reading.fps](const Instant& instant) {
+    size_t index = 0;
+    while (index + 1 < use.model->clips.size() && instant.time * fps > starts[index + 1] - 0.5) ++index;
+    use.clip = &use.model->clips[index];
+    use.clip_time = instant.time - starts[index] / fps;
+  });
 }
 
 void choose_clip(Field own, Reading& reading, ModelUse& use) {
-  Playback playback{own ? own : reading.clip};
+  auto& playback = reading.timeline.keep(Playback{own ? own : reading.clip});
   if (own.is_object()) playback_table.read(own, reading, playback);
   if (means_all_clips(*use.model, playback.clip)) return play_all_clips(reading, use);
   use.clip = find_clip(*use.model, playback.clip);
@@ -77,11 +78,12 @@ void choose_clip(Field own, Reading& reading, ModelUse& use) {
     return;
   }
   const double duration = use.clip->duration;
-  use.clip_time = playback.offset + playback.speed * reading.time;
-  const bool outside = use.clip_time < 0 || float(use.clip_time) > float(duration);
-  if (playback.loop && outside && duration > 0) use.clip_time = glm::mod(use.clip_time, duration);
   if (playback.speed != 0) reading.longest_clip = std::max(reading.longest_clip, duration / std::abs(playback.speed));
-  ++reading.changing_values;
+  reading.timeline.add(use.clip_time, [&use, &playback, duration](const Instant& instant) {
+    use.clip_time = playback.offset + playback.speed * instant.time;
+    const bool outside = use.clip_time < 0 || float(use.clip_time) > float(duration);
+    if (playback.loop && outside && duration > 0) use.clip_time = glm::mod(use.clip_time, duration);
+  });
 }
 
 /// The indices of all that have this name. Fails if there are none.
@@ -100,19 +102,33 @@ std::vector<size_t> all_named(const std::vector<Named>& things, const std::strin
   asker.fail("the model has no {} named \"{}\"; {}", what, name, suggestion(name, names));
 }
 
-void override_materials(const std::map<std::string, Field>& overrides, Reading& reading, ModelUse& use) {
+/// `for_all` is the object's own material, if it has one.
+void override_materials(const std::map<std::string, Field>& overrides, Field for_all, Reading& reading, ModelUse& use) {
   const std::vector<Material>& originals = use.model->rest.materials;
+  Timeline& timeline = reading.timeline;
+  const Timeline::Mark start = timeline.mark();
+  std::vector<Field> bases(originals.size(), for_all);  // what a table changes, if not the model's own
+  std::map<size_t, Material*> changed;
   for (const auto& [name, field] : overrides) {
     for (const size_t index : all_named(originals, name, field, "material")) {
-      MaterialRef& material = use.materials[index];
       if (field.is_text()) {
-        material_codec.read(field, reading, material);
+        material_codec.read(field, reading, use.materials[index]);
+        bases[index] = field;
+        changed.erase(index);
         continue;
       }
-      Material changed = material ? *material : originals[index];
-      material_table.read(field, reading, changed);
-      material = std::make_shared<const Material>(std::move(changed));
+      if (!changed.contains(index)) {
+        changed[index] = &timeline.keep(bases[index] ? Material() : originals[index]);
+        if (bases[index]) read_material_copy(bases[index], reading, *changed[index]);
+      }
+      material_table.read(field, reading, *changed[index]);
     }
+  }
+  for (const auto& [index, material] : changed) {
+    MaterialRef& target = use.materials[index];
+    timeline.cancel(target);
+    timeline.derive(target, timeline.has_channels_since(start),
+                    [&target, source = material] { target = std::make_shared<const Material>(*source); });
   }
 }
 
@@ -156,8 +172,9 @@ void use_model(const ModelOptions& options, Field material_for_all, Reading& rea
     for (const size_t node : all_named(use.model->rest.nodes, name.text(), name, "node"))
       use.hidden_nodes.insert(int(node));
   }
-  for (size_t i = 0; material_for_all && i < use.model->rest.materials.size(); ++i) use.materials[i] = object.material;
-  override_materials(options.materials, reading, use);
+  for (size_t i = 0; material_for_all && i < use.model->rest.materials.size(); ++i)
+    reading.timeline.copy(use.materials[i], object.material);
+  override_materials(options.materials, material_for_all, reading, use);
   if (options.z_up.value_or(reading.z_up.value_or(use.model->z_up)))
     object.content_matrix = dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0);
 }

@@ -10,19 +10,28 @@ constexpr Custom<dmat4> matrix_codec{
       return Vector{16, {}}.type(catalogue);
     },
     [](Field field, Reading& reading, dmat4& matrix) {
-      const Numbers numbers = changing_numbers(field, reading, [](Field leaf) { return Vector{16, {}}.plain(leaf); });
-      if (numbers[3] != 0 || numbers[7] != 0 || numbers[11] != 0 || std::abs(numbers[15] - 1) > 1e-9) {
-        field.fail(
-            "the matrix goes column by column, with the translation in its 13th to 15th numbers, and no perspective");
-      }
-      std::ranges::copy(numbers, &matrix[0][0]);
+      const auto store = [field](const Numbers& numbers, dmat4& target) {
+        if (numbers[3] != 0 || numbers[7] != 0 || numbers[11] != 0 || std::abs(numbers[15] - 1) > 1e-9) {
+          field.fail(
+              "the matrix goes column by column, with the translation in its 13th to 15th numbers, and no perspective");
+        }
+        std::ranges::copy(numbers, &target[0][0]);
+      };
+      read_numbers(
+          field, reading, matrix,
+          [](Field leaf) {
+            return Vector{16, {}}.plain(leaf);
+          },
+          store);
     }};
 
 constexpr Custom<Numbers> weights_codec{
     [](Catalogue& catalogue) { return changing(list_of(any_number).type(catalogue), catalogue); },
     [](Field field, Reading& reading, Numbers& weights) {
       if (field.is_list()) return list_of(any_number).read(field, reading, weights);
-      weights = changing_numbers(field, reading, [](Field leaf) { return leaf.numbers(); });
+      const auto store = [](const Numbers& numbers, Numbers& target) { target = numbers; };
+      read_numbers(
+          field, reading, weights, [](Field leaf) { return leaf.numbers(); }, store);
     }};
 
 constexpr Custom<uint8_t> mask_codec{[](Catalogue& catalogue) { return Text{"name"}.type(catalogue); },
@@ -78,32 +87,6 @@ void dress_particles(Object& object) {
   if (!object.material) object.material = dot;
 }
 
-/// What reading an object changes, and must be as before for it to draw the same random values again.
-struct DrawState {
-  uint64_t draws = 0;
-  size_t objects = 0;
-  std::map<const Json*, MaterialRef> materials;  // a material's values are drawn when it is first read
-
-  void swap_with(Reading& reading) {
-    std::swap(draws, reading.draws);
-    std::swap(objects, reading.objects);
-    std::swap(materials, reading.materials);
-  }
-};
-
-/// Reads the object again with its keyframes at time 0, and neither fitted nor stood.
-Object read_at_rest(Field field, Reading& reading, DrawState before) {
-  const double time = std::exchange(reading.time, 0);
-  const Json* outer = std::exchange(reading.measured, field.json());
-  before.swap_with(reading);
-  Object object;
-  object_table.read(field, reading, object);
-  before.swap_with(reading);
-  reading.measured = outer;
-  reading.time = time;
-  return object;
-}
-
 std::string default_label(const Properties& p, const Object& object) {
   if (!object.name.empty()) return object.name;
   if (p["model"]) return path_from(p["model"]).stem();
@@ -115,33 +98,57 @@ std::string default_label(const Properties& p, const Object& object) {
 void read_inner_objects(Properties& p, Object& object) {
   constexpr int deepest = 100;
   Reading& reading = p.reading();
-  const Inherited outer =
-      std::exchange(reading.inherited, {object.traits, object.material, object.mesh, reading.inherited.depth + 1});
-  if (outer.depth >= deepest) p.object().fail("objects are nested deeper than {}", deepest);
-  if (p["include"]) include_objects(p["include"], reading, object);
+  const Object* outer = std::exchange(reading.parent, &object);
+  if (reading.depth++ >= deepest) p.object().fail("objects are nested deeper than {}", deepest);
+  if (p["include"]) include_objects(p["include"], p["children"].size(), reading, object);
   more_of(object_table).read(p["children"], reading, object.children);
-  more_of(object_table).read(p["details"], reading, object.details);
-  reading.inherited = outer;
+  auto& details = p.keep(std::vector<Object>());
+  list_of(object_table).read(p["details"], reading, details);
+  reading.parent = outer;
+  --reading.depth;
   for (const Field detail : p["details"].items()) (void)detail.required("below");
-  std::ranges::stable_sort(object.details, std::greater<>(), &Object::below);
+  if (details.empty()) return;
+  p.derive(object.details, [&] {
+    object.details = details;
+    std::ranges::stable_sort(object.details, std::greater<>(), &Object::below);
+  });
 }
 
-void object_properties(Properties& p, Object& object) {
-  DrawState before;
-  size_t changing_before = 0;
-  if (p.object()) {
-    changing_before = p.reading().changing_values;
-    if (p["fit"] || p["stand"]) before = {p.reading().draws, p.reading().objects, p.reading().materials};
-    object.traits = p.reading().inherited.traits;
-    object.material = p.reading().inherited.material;
-  }
-  Shape shape;
+void inherit(Properties& p, Object& object) {
+  const Object* parent = p.reading().parent;
+  if (parent == nullptr) return;
+  object.traits = parent->traits;
+  if (!p["material"]) p.timeline().copy(object.material, parent->material);
+}
+
+/// Sets `result` to `object`, fitted and stood. It is measured with the channels since `start` at time 0.
+void place(Properties& p, const Timeline::Mark& start, const Object& object, const std::optional<double>& fit,
+           bool stand, Object& result) {
+  Timeline& timeline = p.timeline();
+  p.derive(result, [&, start, end = timeline.mark(), stand, table = p.object()] {
+    const Instant now = timeline.now();
+    result = object;
+    if (now.time != 0) timeline.play({.frame = now.frame, .time = 0}, start, end);
+    Object at_rest = object;
+    if (now.time != 0) timeline.play(now, start, end);
+    table.blame([&] {
+      if (fit) fit_object(result, at_rest, *fit);
+      if (stand) stand_object(result, at_rest);
+    });
+  });
+}
+
+void object_properties(Properties& p, Object& result) {
+  const Timeline::Mark start = p.timeline().mark();
+  const bool is_placed = p["fit"] || p["stand"];
+  Object& object = is_placed ? p.keep(Object()) : result;
+  if (p.object()) inherit(p, object);
   ModelOptions model;
   Field later;
-  std::optional<double> fit;
+  auto& fit = p.keep(std::optional<double>());
   bool stand = false;
   p("name", object.name, Text(), "For cameras to look at, and for annotations.");
-  p("shape", shape, shape_codec, "Centred on the object's origin, unless you give its points.");
+  p("shape", object.mesh, shape_codec, "Centred on the object's origin, unless you give its points.");
   p("material", object.material, material_codec,
     "Default: the parent's, or a plain grey. On a model, it replaces all materials.");
   model_properties(p, model);
@@ -180,23 +187,16 @@ void object_properties(Properties& p, Object& object) {
   if (++reading.objects > limits::instances / 8)
     p.object().fail("there are more than {} objects", limits::instances / 8);
   reading.has_lights |= !object.lights.empty();
-  object.mesh = shape.mesh;
   if (model.file) use_model(model, p["material"], reading, object);
   read_inner_objects(p, object);
-  object.traits.faces_camera = shape.faces_camera;
+  object.traits.faces_camera = faces_camera(p["shape"]);
   if (p["particles"] && !object.mesh && !object.use && object.children.empty()) dress_particles(object);
   if (object.mesh && !object.material)
     object.material = object.mesh->colors.empty() ? default_material() : white_material();
   if (object.weights.size() > (object.mesh ? object.mesh->targets.size() : 0))
     p["weights"].fail("there are more weights than the shape has morphs");
   object.default_label = default_label(p, object);
-  if ((!fit && !stand) || reading.measured == p.object().json()) return;
-  const bool has_moved = reading.changing_values > changing_before && reading.time != 0;
-  Object at_rest = has_moved ? read_at_rest(p.object(), reading, std::move(before)) : object;
-  p.object().blame([&] {
-    if (fit) fit_object(object, at_rest, *fit);
-    if (stand) stand_object(object, at_rest);
-  });
+  if (is_placed) place(p, start, object, fit, stand, result);
 }
 
 }  // namespace
@@ -210,14 +210,16 @@ constinit const Custom<dmat3> rotation_codec{
       const auto plain = [](Field leaf) {
         return Vector{leaf.is_list() && leaf.size() == 4 ? 4U : 3U, {}}.plain(leaf);
       };
-      const Numbers n = changing_numbers(field, reading, plain, true);
-      rotation =
-          n.size() == 3 ? rotation_from_euler({n[0], n[1], n[2]}) : rotation_from_quaternion({n[0], n[1], n[2], n[3]});
+      const auto store = [](const Numbers& n, dmat3& target) {
+        target = n.size() == 3 ? rotation_from_euler({n[0], n[1], n[2]})
+                               : rotation_from_quaternion({n[0], n[1], n[2], n[3]});
+      };
+      read_numbers(field, reading, rotation, plain, store, true);
     }};
 
 void transform_properties(Properties& p, dmat4& matrix) {
-  Transform transform;
-  std::optional<dmat4> given;
+  auto& transform = p.keep(Transform());
+  auto& given = p.keep(std::optional<dmat4>());
   p("position", transform.position, vector3, "In the parent's space.");
   p("rotation", transform.rotation, rotation_codec,
     "Degrees about X, Y and Z, as in three.js, or a quaternion [x, y, z, w]. Keys of 0 and 720 degrees give two turns. "
@@ -225,7 +227,7 @@ void transform_properties(Properties& p, dmat4& matrix) {
   p("scale", transform.scale, Vector{3, any_number, true}, "A negative one mirrors.");
   p("matrix", given, matrix_codec,
     "Column by column, as in glTF. It may shear, and applies before the three above. Default: none.");
-  matrix = given ? transform.matrix() * *given : transform.matrix();
+  p.derive(matrix, [&] { matrix = given ? transform.matrix() * *given : transform.matrix(); });
 }
 
 constinit const Table<Object> object_table{"object", "Something in the scene: a shape, a model or a group.",

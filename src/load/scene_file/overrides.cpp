@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "load/scene_file/reading.h"
+#include "load/scene_file/includes.h"
 
 namespace limn::scene_file {
 namespace {
@@ -26,7 +26,7 @@ Json movable(Field field, std::string_view key, bool holds_files = false) {
 class Expander {
  public:
   Expander(const Override& change, Document& document, Assets& assets)
-      : change_(change), document_(document), reading_(assets, memory_, {}) {}
+      : change_(change), document_(document), includes_(assets, document.file()) {}
 
   void apply() {
     std::string pointer = change_.pointer;
@@ -65,8 +65,7 @@ class Expander {
   /// In the document, or else in the include that would win.
   Field in_any_file(const std::string& pointer) {
     Field found;
-    for (const Field root : open_scope(document_.root(), reading_))
-      found = at(root, pointer) ? at(root, pointer) : found;
+    for (const Field root : includes_.roots_of(document_.root())) found = at(root, pointer) ? at(root, pointer) : found;
     return found;
   }
 
@@ -117,8 +116,7 @@ class Expander {
 
   const Override& change_;
   Document& document_;
-  Memory memory_;
-  Reading reading_;
+  Includes includes_;
 };
 
 }  // namespace

@@ -15,10 +15,13 @@ Type Catalogue::add(const std::string& name, const std::string& description,
   return {fmt::format("[{}](#{})", name, lower_case(name)), fmt::format(R"({{"$ref":"#/$defs/{}"}})", name)};
 }
 
-Properties::Properties(Field object, Reading& reading) : object_(object), reading_(&reading) {
+Properties::Properties(Field object, Reading& reading)
+    : object_(object), reading_(&reading), start_(reading.timeline.mark()) {
   if (!object.is_object()) object.expected("an object");
   names_.reserve(64);
 }
+
+Properties::~Properties() { timeline().release_since(start_); }
 
 Field Properties::take(std::string_view name) {
   names_.push_back(name);

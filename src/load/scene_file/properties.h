@@ -2,6 +2,7 @@
 
 // A table is a function that names each property once, with its value, its codec and its description. Run on a JSON
 // object, it reads the values. Run on nothing, it lists itself, and the schema and the reference page follow from that.
+// A table runs once. What it works out from values that may have keyframes goes in `derive`, which runs for each frame.
 
 #include <deque>
 
@@ -47,6 +48,24 @@ class Properties {
  public:
   Properties(Field object, Reading& reading);
   Properties(Listing& listing, Catalogue& catalogue) : listing_(&listing), catalogue_(&catalogue) {}
+  Properties(const Properties&) = delete;
+  Properties& operator=(const Properties&) = delete;
+  ~Properties();
+
+  /// A variable for a number, vector or colour that is not stored as it is read. A local one would not outlive the
+  /// table.
+  template <class Value>
+  Value& keep(Value value) {
+    return timeline().keep(std::move(value));
+  }
+  /// Runs `work` now, and again for each frame if anything that this table has read so far changes. It sets `target`,
+  /// and may refer to the table's value and to what is kept, but not to this object. It does not run for a listing.
+  template <class Value, class Work>
+  void derive(const Value& target, Work work) {
+    if (listing_ == nullptr) timeline().derive(target, is_changing(), std::move(work));
+  }
+  [[nodiscard]] bool is_changing() { return timeline().has_channels_since(start_); }
+  Timeline& timeline() { return reading_ != nullptr ? reading_->timeline : listing_timeline_; }
 
   /// One property. What `value` holds beforehand is the default.
   template <class Value, class Codec>
@@ -82,6 +101,8 @@ class Properties {
 
   Field object_;
   Reading* reading_ = nullptr;
+  Timeline::Mark start_;
+  Timeline listing_timeline_;
   std::vector<std::string_view> names_;
   std::string_view missing_;
   size_t taken_ = 0;

@@ -15,7 +15,7 @@ struct Override {
 
 /// Opens `input`, which is a scene file or a model. A model joins the objects of `stage`, if there is one,
 /// with the class `label` unless that is empty.
-/// The source reads the scene anew for each moment, and makes again only what has changed. `assets` must outlive it.
+/// The files are read once, and the source plays their channels for each moment. `assets` must outlive it.
 SceneSource open_scene(const Path& input, const Path& stage, const std::vector<Override>& overrides, Assets& assets,
                        const std::string& label = "");
 

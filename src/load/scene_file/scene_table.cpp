@@ -46,8 +46,10 @@ constexpr Table<Fog> fog_table{
       p("far", fog.far, not_negative, "Where it hides everything.");
       p("density", fog.density, not_negative, "A surface keeps exp(-density × distance) of its colour.");
       if (p["density"] && !p["type"]) fog.type = FogType::Exponential;
-      if (p.done() && fog.type == FogType::Linear && fog.far <= fog.near)
-        p.object().fail(R"("far" must lie beyond "near")");
+      if (!p.done()) return;
+      p.derive(fog, [&fog, table = p.object()] {
+        if (fog.type == FogType::Linear && fog.far <= fog.near) table.fail(R"("far" must lie beyond "near")");
+      });
     }};
 
 constexpr Table<AmbientOcclusion> occlusion_table{
@@ -71,7 +73,9 @@ constexpr Table<ClipPlane> clip_plane_table{"clipPlane", "Cuts away geometry, an
                                             [](Properties& p, ClipPlane& plane) {
                                               p("normal", plane.normal, vector3, "Points to the side that stays.");
                                               p("point", plane.point, vector3, "A point on the plane.");
-                                              if (plane.normal == dvec3(0)) p["normal"].expected("a direction");
+                                              p.derive(plane, [&plane, normal = p["normal"]] {
+                                                if (plane.normal == dvec3(0)) normal.expected("a direction");
+                                              });
                                             }};
 
 struct Animation {
@@ -111,20 +115,22 @@ constexpr Custom<Turntable> turntable_codec{
       frame_count.read(field, reading, turntable.frames);
     }};
 
-struct Draft {
+struct Contents {
   Scene scene;
   Animation animation;
   std::string camera_name;
   Field camera_file;
+  std::vector<Camera> frame_cameras;
 };
 
-constexpr Custom<Draft> camera_codec{[](Catalogue& catalogue) {
-                                       return any_of({camera_table.type(catalogue), Text{"name"}.type(catalogue)});
-                                     },
-                                     [](Field field, Reading& reading, Draft& draft) {
-                                       draft.camera_name = field.is_text() ? field.text() : "";
-                                       if (!field.is_text()) camera_table.read(field, reading, draft.scene.camera);
-                                     }};
+constexpr Custom<Contents> camera_codec{[](Catalogue& catalogue) {
+                                          return any_of({camera_table.type(catalogue), Text{"name"}.type(catalogue)});
+                                        },
+                                        [](Field field, Reading& reading, Contents& contents) {
+                                          contents.camera_name = field.is_text() ? field.text() : "";
+                                          if (!field.is_text())
+                                            camera_table.read(field, reading, contents.scene.camera);
+                                        }};
 
 constexpr Custom<bool> include_codec{[](Catalogue& catalogue) {
                                        return any_of({file_name.type(catalogue), list_of(file_name).type(catalogue)});
@@ -139,16 +145,16 @@ constexpr Custom<MaterialRef> definition_codec{[](Catalogue& catalogue) { return
 
 constexpr Choice up_axis{"y|z"};
 
-constexpr Table<Draft> scene_table{
-    "scene", "The top level of a scene file. Every key is optional.", [](Properties& p, Draft& draft) {
-      Scene& scene = draft.scene;
-      // `read_settings` and `open_scope` have read the ones that are only checked here.
+constexpr Table<Contents> scene_table{
+    "scene", "The top level of a scene file. Every key is optional.", [](Properties& p, Contents& contents) {
+      Scene& scene = contents.scene;
+      // `read_settings` and `read_files` have read the ones that are only checked here.
       std::string unused;
       int version = 1;
       bool includes = false;
       uint64_t seed = 0;
       std::optional<bool> z_up;
-      std::map<std::string, MaterialRef> materials;
+      auto& materials = p.keep(std::map<std::string, MaterialRef>());
       p("$schema", unused, Text(), "For editors. `limn schema` prints the schema.");
       p("version", version, fixed_whole(1, 1), "Of the format.");
       p("include", includes, include_codec,
@@ -159,17 +165,17 @@ constexpr Table<Draft> scene_table{
       p("environment", scene.environment, environment_codec,
         "Default: the built-in studio if the scene names no lights either, and otherwise none.");
       p("lights", scene.lights, more_of(light_table), "A model's own lights shine besides. Default: none.");
-      p("camera", draft, camera_codec,
+      p("camera", contents, camera_codec,
         "A camera, or the name of one in `cameras` or in a model. Default: one that fits the scene.");
       p("cameras", scene.cameras, by_name(camera_table), "Cameras to choose by name. Default: none.");
       p("views", scene.viewpoints, views_codec,
         "Renders each: `front`, `back`, `left`, `right`, `top`, `bottom`, `iso`, `six`, `ring:N`, `sphere:N`, an "
         "azimuth and elevation, or a camera's name. Default: the camera.");
-      p("cameraFile", draft.camera_file, file_name,
+      p("cameraFile", contents.camera_file, file_name,
         "A nerfstudio transforms.json or a COLMAP text folder. Each of its views is one frame.");
       p("materials", materials, by_name(definition_codec), "Materials to use by name. Default: none.");
       p("objects", scene.objects, more_of(object_table), "What there is to see. Default: nothing.");
-      p("animation", draft.animation, animation_table,
+      p("animation", contents.animation, animation_table,
         "Makes a sequence. Default: one frame, or the whole of any clip that an object plays.");
       p("turntable", scene.turntable, turntable_codec,
         "Makes a sequence of one turn. It plays no clip by itself. Default: none.");
@@ -203,7 +209,6 @@ void read_settings(const std::vector<Field>& roots, Reading& reading, Animation&
   }
   reading.clip = animation.clip;
   reading.fps = animation.timing.fps;
-  reading.time = animation.timing.start + (reading.moment.frame + reading.moment.offset) / animation.timing.fps;
 }
 
 void collect_ids(const std::vector<Object>& objects, std::set<uint32_t>& ids) {
@@ -223,9 +228,8 @@ void assign_ids(std::vector<Object>& objects) {
   }
 }
 
-void complete_lighting(Scene& scene, bool names_any) {
-  Environment& environment = scene.environment;
-  if (!names_any) environment = {studio_panorama(), vec3(1)};
+void add_studio_light(Scene& scene) {
+  const Environment& environment = scene.environment;
   if (environment.panorama != studio_panorama()) return;
   Light key = studio_key_light();
   key.color = environment.color * environment.intensity;
@@ -233,47 +237,89 @@ void complete_lighting(Scene& scene, bool names_any) {
   scene.lights.push_back(key);
 }
 
-void complete_views(Draft& draft, Reading& reading, bool has_size) {
-  Scene& scene = draft.scene;
+void complete_views(Contents& contents, Reading& reading, bool has_size) {
+  Scene& scene = contents.scene;
   if (scene.viewpoints.empty())
-    scene.viewpoints.push_back({draft.camera_name.empty() ? "camera" : draft.camera_name, "", {}});
+    scene.viewpoints.push_back({contents.camera_name.empty() ? "camera" : contents.camera_name, "", {}});
   for (Viewpoint& viewpoint : scene.viewpoints) {
     if (scene.cameras.contains(viewpoint.name)) viewpoint = {viewpoint.name, viewpoint.name, {}, viewpoint.group};
-    if (viewpoint.camera.empty()) viewpoint.camera = draft.camera_name;
+    if (viewpoint.camera.empty()) viewpoint.camera = contents.camera_name;
   }
-  // The sequence takes them from its first moment.
-  if (!draft.camera_file || reading.moment.frame != 0 || reading.moment.offset != 0) return;
-  const CameraFile file = read_camera_file(path_from(draft.camera_file), reading.assets);
+  if (!contents.camera_file) return;
+  const CameraFile file = read_camera_file(path_from(contents.camera_file), reading.assets);
   if (!has_size && file.size) scene.output.size = *file.size;
-  scene.frame_cameras = file.cameras_at(scene.output.size);
+  contents.frame_cameras = file.cameras_at(scene.output.size);
+}
+
+/// Reads a file after those that it includes, leaving room for `more` objects.
+void read_files(const std::vector<Field>& roots, size_t more, Reading& reading, Contents& contents) {
+  const auto total = [&](std::string_view list) {
+    size_t count = 0;
+    for (const Field root : roots) count += root[list].size();
+    return count;
+  };
+  Scene& scene = contents.scene;
+  scene.objects.reserve(total("objects") + more);
+  scene.lights.reserve(total("lights"));
+  scene.clip_planes.reserve(total("clipPlanes"));
+  scene.passes.reserve(total("passes"));
+  auto& scope = reading.material_scopes.emplace_back();
+  for (const Field root : roots) {
+    for (const auto& [name, material] : root["materials"].members()) scope[name] = material;
+  }
+  for (const Field root : roots) scene_table.read(root, reading, contents);
+  reading.material_scopes.pop_back();
+}
+
+Instant instant_of(const Timing& timing, Moment moment) {
+  return {.frame = moment.frame, .time = timing.start + (moment.frame + moment.offset) / timing.fps};
+}
+
+Scene scene_at(const Contents& contents, Timeline& timeline, Moment moment) {
+  timeline.play(instant_of(contents.scene.timing, moment));
+  Scene scene = contents.scene;
+  scene.time = timeline.now().time;
+  assign_ids(scene.objects);
+  add_studio_light(scene);
+  if (moment.frame == 0 && moment.offset == 0)
+    scene.frame_cameras = contents.frame_cameras;  // the sequence keeps these
+  return scene;
 }
 
 }  // namespace
 
-void include_objects(Field name, Reading& reading, Object& object) {
-  Draft draft;
-  for (const Field root : open_scope(enter_include(name, reading), reading)) scene_table.read(root, reading, draft);
-  reading.material_scopes.pop_back();
-  reading.including.pop_back();
-  reading.has_lights |= !draft.scene.lights.empty();
-  object.children = std::move(draft.scene.objects);
-  std::ranges::copy(draft.scene.lights, std::back_inserter(object.lights));
+void include_objects(Field name, size_t more, Reading& reading, Object& object) {
+  Timeline& timeline = reading.timeline;
+  const Timeline::Mark start = timeline.mark();
+  auto& contents = timeline.keep(Contents());
+  read_files(reading.includes.roots_of(reading.includes.enter(name)), more, reading, contents);
+  reading.includes.leave();
+  reading.has_lights |= !contents.scene.lights.empty();
+  object.children = std::move(contents.scene.objects);        // the objects themselves stay where they are
+  const auto& own = timeline.keep(std::move(object.lights));  // and so do these
+  const bool own_change = std::ranges::any_of(own, [&](const Light& light) { return timeline.changes(light); });
+  timeline.derive(object.lights, own_change || timeline.has_channels_since(start), [&object, &own, &contents] {
+    object.lights = own;
+    std::ranges::copy(contents.scene.lights, std::back_inserter(object.lights));
+  });
 }
 
-Scene read_scene(Field root, Reading& reading) {
-  const std::vector<Field> roots = open_scope(root, reading);
+std::function<Scene(Moment)> read_scene(Field root, Reading& reading) {
+  const std::vector<Field> roots = reading.includes.roots_of(root);
   const auto given = [&](std::string_view path) {
     return std::ranges::any_of(roots, [&](Field each) { return bool(each.path(path)); });
   };
-  Draft draft;
-  read_settings(roots, reading, draft.animation);
-  for (const Field each : roots) scene_table.read(each, reading, draft);
+  Timeline& timeline = reading.timeline;
+  auto& contents = timeline.keep(Contents());
+  read_settings(roots, reading, contents.animation);
+  timeline.play(instant_of(contents.animation.timing, {}));
+  read_files(roots, 0, reading, contents);
   check_model_choices(reading);
 
-  Scene& scene = draft.scene;
-  assign_ids(scene.objects);
-  complete_lighting(scene, given("environment") || given("lights") || reading.has_lights);
-  complete_views(draft, reading, given("output/size"));
+  Scene& scene = contents.scene;
+  if (!given("environment") && !given("lights") && !reading.has_lights)
+    scene.environment = {.panorama = studio_panorama(), .color = vec3(1)};
+  complete_views(contents, reading, given("output/size"));
   const auto& crop = scene.output.crop;
   if (crop && (crop->z == 0 || crop->w == 0 || crop->x + crop->z > scene.output.size.x ||
                crop->y + crop->w > scene.output.size.y)) {
@@ -283,12 +329,11 @@ Scene read_scene(Field root, Reading& reading) {
       !subject.empty() && std::ranges::count(scene.objects, subject, &Object::name) == 0) {
     root.fail("/turntable/subject: no top-level object is named \"{}\"", subject);
   }
-  scene.timing = draft.animation.timing;
+  scene.timing = contents.animation.timing;
   const double end = std::max(reading.longest_clip, given("animation") ? reading.last_key : 0);
   if (!scene.timing.duration) scene.timing.duration = std::max(end - scene.timing.start, 0.0);
-  scene.time = reading.time;
-  scene.varies = reading.changing_values > 0;
-  return std::move(scene);
+  scene.varies = timeline.has_channels_since({}) || reading.shaders_read_time;
+  return [&contents, &timeline](Moment moment) { return scene_at(contents, timeline, moment); };
 }
 
 Type scene_type(Catalogue& catalogue) { return scene_table.type(catalogue); }

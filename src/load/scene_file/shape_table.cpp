@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "geometry/polygon.h"
 #include "geometry/polyhedra.h"
 #include "geometry/revolved.h"
@@ -14,97 +15,99 @@ constexpr Vector segment_counts{2, segment_count, true};
 constexpr Vector extent2{2, not_negative, true};
 constexpr Vector extent3{3, not_negative, true};
 
+/// Ends a shape's table. `make` runs again for each frame if a property changes.
 template <class Make>
-void build(Properties& p, Shape& shape, bool solid, const Make& make) {
-  if (!p.done()) return;
-  shape.mesh = p.object().blame([&] {
-    Mesh mesh = make();
-    mesh.solid = solid;
-    return seal(std::move(mesh));
-  });
+void build(Properties& p, MeshRef& shape, const Make& make) {
+  if (p.done())
+    p.derive(shape, [&shape, make, table = p.object()] { shape = table.blame([&] { return seal(make()); }); });
 }
 
-double length_property(Properties& p, std::string_view name, double value, std::string_view description) {
+Mesh solid(Mesh mesh, bool is_closed = true) {
+  mesh.solid = is_closed;
+  return mesh;
+}
+
+const double& length_property(Properties& p, std::string_view name, double fallback, std::string_view description) {
+  auto& value = p.keep(fallback);
   p(name, value, not_negative, description);
   return value;
 }
 
-int sides_property(Properties& p) {
-  int segments = 64;
+const int& sides_property(Properties& p) {
+  auto& segments = p.keep(64);
   p("segments", segments, side_count, "Steps around the axis.");
   return segments;
 }
 
-void box(Properties& p, Shape& shape) {
-  dvec3 size(1);
-  int segments = 1;
+void box(Properties& p, MeshRef& shape) {
+  auto& size = p.keep(dvec3(1));
+  auto& segments = p.keep(1);
   p("size", size, extent3, "Along X, Y and Z.");
   p("segments", segments, whole(1, 2048), "Steps along each edge.");
-  build(p, shape, smallest(size) > 0, [&] { return box_mesh(size, segments); });
+  build(p, shape, [&] { return solid(box_mesh(size, segments), smallest(size) > 0); });
 }
 
-void plane(Properties& p, Shape& shape) {
-  dvec2 size(1);
-  ivec2 segments(1);
+void plane(Properties& p, MeshRef& shape) {
+  auto& size = p.keep(dvec2(1));
+  auto& segments = p.keep(ivec2(1));
   p("size", size, extent2, "Along X and Z.");
   p("segments", segments, segment_counts, "Steps along X and Z.");
-  build(p, shape, false, [&] { return plane_mesh(size, segments); });
+  build(p, shape, [&] { return plane_mesh(size, segments); });
 }
 
-void sprite(Properties& p, Shape& shape) {
-  dvec2 size(1);
+void sprite(Properties& p, MeshRef& shape) {
+  auto& size = p.keep(dvec2(1));
   p("size", size, extent2, "Width and height, in scene units.");
-  shape.faces_camera = true;
-  build(p, shape, false, [&] { return quad_mesh(size); });
+  build(p, shape, [&] { return quad_mesh(size); });
 }
 
-void sphere(Properties& p, Shape& shape) {
-  const double radius = length_property(p, "radius", 0.5, "Of the sphere.");
-  const int segments = sides_property(p);
-  build(p, shape, true, [&] { return sphere_mesh(radius, segments); });
+void sphere(Properties& p, MeshRef& shape) {
+  const double& radius = length_property(p, "radius", 0.5, "Of the sphere.");
+  const int& segments = sides_property(p);
+  build(p, shape, [&] { return solid(sphere_mesh(radius, segments)); });
 }
 
 template <bool Pointed>
-void cylinder(Properties& p, Shape& shape) {
-  const double radius = length_property(p, "radius", 0.5, "At the bottom.");
-  std::optional<double> top;
+void cylinder(Properties& p, MeshRef& shape) {
+  const double& radius = length_property(p, "radius", 0.5, "At the bottom.");
+  auto& top = p.keep(std::optional<double>());
   p("topRadius", top, not_negative, Pointed ? "Cuts the tip off. Default: 0." : "Default: `radius`.");
-  const double height = length_property(p, "height", 1, "Along Y.");
-  bool caps = true;
+  const double& height = length_property(p, "height", 1, "Along Y.");
+  auto& caps = p.keep(true);
   p("caps", caps, Flag(), "Closes the ends.");
-  const int segments = sides_property(p);
-  build(p, shape, caps,
-        [&] { return cylinder_mesh(radius, top.value_or(Pointed ? 0 : radius), height, caps, segments); });
+  const int& segments = sides_property(p);
+  build(p, shape,
+        [&] { return solid(cylinder_mesh(radius, top.value_or(Pointed ? 0 : radius), height, caps, segments), caps); });
 }
 
-void capsule(Properties& p, Shape& shape) {
-  const double radius = length_property(p, "radius", 0.25, "Of the body and of its round ends.");
-  const double height = length_property(p, "height", 1, "From tip to tip, along Y.");
-  const int segments = sides_property(p);
-  build(p, shape, true, [&] { return capsule_mesh(radius, height, segments); });
+void capsule(Properties& p, MeshRef& shape) {
+  const double& radius = length_property(p, "radius", 0.25, "Of the body and of its round ends.");
+  const double& height = length_property(p, "height", 1, "From tip to tip, along Y.");
+  const int& segments = sides_property(p);
+  build(p, shape, [&] { return solid(capsule_mesh(radius, height, segments)); });
 }
 
-void torus(Properties& p, Shape& shape) {
-  const double radius = length_property(p, "radius", 0.5, "From the axis to the middle of the tube.");
-  const double tube = length_property(p, "tube", 0.2, "The tube's radius.");
-  const int segments = sides_property(p);
-  build(p, shape, true, [&] { return torus_mesh(radius, tube, segments); });
+void torus(Properties& p, MeshRef& shape) {
+  const double& radius = length_property(p, "radius", 0.5, "From the axis to the middle of the tube.");
+  const double& tube = length_property(p, "tube", 0.2, "The tube's radius.");
+  const int& segments = sides_property(p);
+  build(p, shape, [&] { return solid(torus_mesh(radius, tube, segments)); });
 }
 
 template <int Faces>
-void polyhedron(Properties& p, Shape& shape) {
-  const double radius = length_property(p, "radius", 0.5, "From the centre to each corner.");
-  build(p, shape, true, [&] { return polyhedron_mesh(Faces, radius); });
+void polyhedron(Properties& p, MeshRef& shape) {
+  const double& radius = length_property(p, "radius", 0.5, "From the centre to each corner.");
+  build(p, shape, [&] { return solid(polyhedron_mesh(Faces, radius)); });
 }
 
-void lathe(Properties& p, Shape& shape) {
-  std::vector<dvec2> points;
-  bool smooth = false;
+void lathe(Properties& p, MeshRef& shape) {
+  auto& points = p.keep(std::vector<dvec2>());
+  auto& smooth = p.keep(false);
   p("points", points, list_of(vector2, 2), "The profile, as radius and height. It is not moved to the origin.");
   p.required();
   p("smooth", smooth, Flag(), "Runs a Catmull-Rom curve through the points.");
-  const int segments = sides_property(p);
-  build(p, shape, false, [&] {
+  const int& segments = sides_property(p);
+  build(p, shape, [&] {
     if (!smooth) return lathe_mesh(points, segments);
     Curve curve;
     for (const dvec2& point : points) curve.points.emplace_back(point, 0);
@@ -113,17 +116,17 @@ void lathe(Properties& p, Shape& shape) {
   });
 }
 
-void tube(Properties& p, Shape& shape) {
-  Curve curve;
-  std::optional<double> end_radius;
-  int segments = 128;
-  int sides = 24;
+void tube(Properties& p, MeshRef& shape) {
+  auto& curve = p.keep(Curve());
+  auto& end_radius = p.keep(std::optional<double>());
+  auto& segments = p.keep(128);
+  auto& sides = p.keep(24);
   curve_properties(p, curve);
-  const double radius = length_property(p, "radius", 0.1, "At the start.");
+  const double& radius = length_property(p, "radius", 0.1, "At the start.");
   p("endRadius", end_radius, not_negative, "At the end. Default: `radius`.");
   p("segments", segments, segment_count, "Steps along the curve.");
   p("sides", sides, side_count, "Steps around it.");
-  build(p, shape, true, [&] { return tube_mesh(curve, {radius, end_radius.value_or(radius)}, segments, sides); });
+  build(p, shape, [&] { return solid(tube_mesh(curve, {radius, end_radius.value_or(radius)}, segments, sides)); });
 }
 
 constexpr Custom<dvec4> weighted_point{
@@ -132,20 +135,22 @@ constexpr Custom<dvec4> weighted_point{
               any_of({vector3.type(catalogue), Vector{4, {}}.type(catalogue)}).schema};
     },
     [](Field field, Reading& reading, dvec4& point) {
-      const Numbers numbers = changing_numbers(field, reading, [](Field leaf) {
+      const auto plain = [](Field leaf) {
         Numbers given = Vector{leaf.is_list() && leaf.size() == 4 ? 4U : 3U, {}}.plain(leaf);
         given.resize(4, 1);
         if (given[3] <= 0) leaf.item(3).expected("a weight above 0");
         return given;
+      };
+      read_numbers(field, reading, point, plain, [](const Numbers& n, dvec4& target) {
+        target = {n[0], n[1], n[2], n[3]};
       });
-      point = {numbers[0], numbers[1], numbers[2], numbers[3]};
     }};
 
 template <bool Nurbs>
-void patch(Properties& p, Shape& shape) {
+void patch(Properties& p, MeshRef& shape) {
   constexpr int highest_degree = 31;
-  Patch surface;
-  ivec2 segments(32);
+  auto& surface = p.keep(Patch());
+  auto& segments = p.keep(ivec2(32));
   p("points", surface.rows, list_of(list_of(weighted_point, 2), 2),
     "Rows of control points. Seen from the front, u runs right along a row, and v down.");
   p.required();
@@ -159,25 +164,28 @@ void patch(Properties& p, Shape& shape) {
     surface.degree = ivec2(highest_degree);
   }
   p("segments", segments, Vector{2, whole(1, 1024), true}, "Steps in u and v.");
-  build(p, shape, false, [&] { return patch_mesh(surface, segments); });
+  build(p, shape, [&] { return patch_mesh(surface, segments); });
 }
 
-void polygon(Properties& p, Shape& shape) {
-  Contour outline;
-  std::vector<Contour> contours;
+void polygon(Properties& p, MeshRef& shape) {
+  auto& outline = p.keep(Contour());
+  auto& holes = p.keep(std::vector<Contour>());
   p("points", outline, list_of(vector2, 3),
     "The outline in X and Y, in either direction. It is not moved to the origin.");
   p.required();
-  p("holes", contours, list_of(list_of(vector2, 3)), "Outlines that are cut out. Default: none.");
-  const double depth = length_property(p, "depth", 0, "Extrudes it along Z, half to each side.");
-  contours.insert(contours.begin(), outline);
-  build(p, shape, depth > 0, [&] { return polygon_mesh(contours, depth); });
+  p("holes", holes, list_of(list_of(vector2, 3)), "Outlines that are cut out. Default: none.");
+  const double& depth = length_property(p, "depth", 0, "Extrudes it along Z, half to each side.");
+  build(p, shape, [&] {
+    std::vector<Contour> contours = holes;
+    contours.insert(contours.begin(), outline);
+    return solid(polygon_mesh(contours, depth), depth > 0);
+  });
 }
 
-void text(Properties& p, Shape& shape) {
-  std::string words;
+void text(Properties& p, MeshRef& shape) {
+  auto& words = p.keep(std::string());
   Field font;
-  TextLayout layout;
+  auto& layout = p.keep(TextLayout());
   int align = 1;
   p("text", words, Text(), "One or more lines.");
   p.required();
@@ -188,24 +196,26 @@ void text(Properties& p, Shape& shape) {
   p("lineHeight", layout.line_height, any_number, "From one baseline to the next, in ems.");
   p("segments", layout.curve_steps, whole(1, 64), "Steps along each curve of a glyph.");
   layout.align = align / 2.0;
-  build(p, shape, layout.depth > 0, [&] {
-    return text_mesh(Font(p.reading().assets.bytes(font ? path_from(font) : default_font())), words, layout);
-  });
+  if (!p.done()) return;
+  const Bytes& file =
+      *p.object().blame([&] { return &p.reading().assets.bytes(font ? path_from(font) : default_font()); });
+  build(p, shape, [&] { return solid(text_mesh(Font(file), words, layout), layout.depth > 0); });
 }
 
-void terrain(Properties& p, Shape& shape) {
-  dvec3 size(10, 2, 10);
-  ivec2 segments(128);
+void terrain(Properties& p, MeshRef& shape) {
+  auto& size = p.keep(dvec3(10, 2, 10));
+  auto& segments = p.keep(ivec2(128));
   Field file;
-  Noise noise;
-  Ramp colors;
+  auto& noise = p.keep(Noise());
+  auto& colors = p.keep(Ramp());
   p("size", size, extent3, "Along X, from the lowest possible height to the highest, and along Z.");
   p("segments", segments, segment_counts, "Steps along X and Z.");
   p("file", file, file_name, "A height image, of 8 or 16 bits, with white highest. Default: noise.");
   noise_properties(p, noise);
   p("colors", colors, list_of(Color(), 1), "Vertex colours by height, from lowest to highest. Default: none.");
-  build(p, shape, false, [&] {
-    const Heights image = file ? decode_heights(p.reading().assets.bytes(path_from(file))) : Heights();
+  auto& image = p.keep(Heights());
+  if (file) image = p.object().blame([&] { return decode_heights(p.reading().assets.bytes(path_from(file))); });
+  build(p, shape, [&, file] {
     Mesh mesh = terrain_mesh(size, segments, [&](dvec2 uv) { return file ? height_at(image, uv) : noise.at(uv); });
     for (size_t i = 0; !colors.empty() && i < mesh.positions.size(); ++i) {
       mesh.colors.push_back(ramp_at(colors, size.y > 0 ? mesh.positions[i].y / size.y + 0.5 : 0));
@@ -214,7 +224,7 @@ void terrain(Properties& p, Shape& shape) {
   });
 }
 
-const Tagged<Shape> shapes{{
+const Tagged<MeshRef> shapes{{
     {"box", "A box.", box},
     {"plane", "A rectangle that lies flat and faces up.", plane},
     {"sphere", "A sphere.", sphere},
@@ -247,13 +257,12 @@ void curve_properties(Properties& p, Curve& curve) {
   p("closed", curve.closed, Flag(), "Returns to the start.");
 }
 
-constinit const Custom<Shape> shape_codec{[](Catalogue& catalogue) { return shapes.type(catalogue); },
-                                          [](Field field, Reading& reading, Shape& shape) {
-                                            shape = *reading.remembered(field, 0, [&] {
-                                              Shape made;
-                                              shapes.read(field, reading, made);
-                                              return std::make_shared<const Shape>(made);
-                                            });
-                                          }};
+bool faces_camera(Field shape) { return shape && lower_case(shape["type"].text()) == "sprite"; }
+
+constinit const Custom<MeshRef> shape_codec{[](Catalogue& catalogue) { return shapes.type(catalogue); },
+                                            [](Field field, Reading& reading, MeshRef& shape) {
+                                              reading.read_shared(field, 0, shape,
+                                                                  [&] { shapes.read(field, reading, shape); });
+                                            }};
 
 }  // namespace limn::scene_file

@@ -5,13 +5,9 @@
 #include "geometry/curve.h"
 #include "image/patterns.h"
 #include "load/scene_file/codecs.h"
+#include "scene/sequence.h"
 
 namespace limn::scene_file {
-
-struct Shape {
-  MeshRef mesh;
-  bool faces_camera = false;
-};
 
 using ShaderRef = std::shared_ptr<const CustomShader>;
 
@@ -21,7 +17,7 @@ extern const Custom<ShaderRef> shader_codec;
 extern const Table<Material> material_table;
 /// A material, or the name of one.
 extern const Custom<MaterialRef> material_codec;
-extern const Custom<Shape> shape_codec;
+extern const Custom<MeshRef> shape_codec;
 extern const Custom<Placements> instances_codec;
 extern const Custom<Placements> particles_codec;
 extern const Custom<dmat3> rotation_codec;
@@ -32,12 +28,16 @@ extern const Table<Object> object_table;
 extern const Table<Camera> camera_table;
 extern const Custom<std::vector<Viewpoint>> views_codec;
 
+/// Reads the material that `field` names or describes into `material`, with channels of its own but the same draws.
+void read_material_copy(Field field, Reading& reading, Material& material);
+/// Whether a shape, which has been read, turns to the camera.
+bool faces_camera(Field shape);
 void check_pixel_shader(Field field, const ShaderRef& shader);
 void curve_properties(Properties& p, Curve& curve);
 void noise_properties(Properties& p, Noise& noise);
 /// Position, rotation and scale, or a matrix.
 void transform_properties(Properties& p, dmat4& matrix);
-void inline_mesh_properties(Properties& p, Shape& shape);
+void inline_mesh_properties(Properties& p, MeshRef& shape);
 
 /// The properties of an object that concern its model. `use_model` applies them.
 struct ModelOptions {
@@ -56,11 +56,11 @@ extern const Custom<Field> clip_codec;
 /// Fails if the scene's own clip or variant is one that no model has.
 void check_model_choices(const Reading& reading);
 
-/// The objects and lights of another scene file, as children of `object`.
-void include_objects(Field name, Reading& reading, Object& object);
+/// The objects and lights of another scene file, as children of `object`, with room for `more` children.
+void include_objects(Field name, size_t more, Reading& reading, Object& object);
 
-/// The scene whose file has this root, at the reading's moment.
-Scene read_scene(Field root, Reading& reading);
+/// Loads the scene whose file has this root. The result plays the reading's timeline.
+std::function<Scene(Moment)> read_scene(Field root, Reading& reading);
 Type scene_type(Catalogue& catalogue);
 
 }  // namespace limn::scene_file

@@ -25,19 +25,27 @@ void sampling_properties(Properties& p, TextureUse& use) {
   use.anisotropic = filtering == Filtering::Anisotropic;
 }
 
-Ramp ramp_property(Properties& p, std::string_view description) {
-  Ramp colors = {vec4(0, 0, 0, 1), vec4(1)};
+Ramp& ramp_property(Properties& p, std::string_view description) {
+  auto& colors = p.keep(Ramp{vec4(0, 0, 0, 1), vec4(1)});
   p("colors", colors, list_of(Color(), 2), description);
   return colors;
 }
 
-void use_pattern(Properties& p, TextureUse& use, Hash key, const Ramp& colors, std::function<ByteImage()> paint) {
+/// Ends a pattern's table. `paint(inputs...)` runs when a picture needs the texture, and again only if they change.
+template <class Paint, class... Inputs>
+void use_pattern(Properties& p, TextureUse& use, Paint paint, const Inputs&... inputs) {
+  const bool changes = p.is_changing();
   sampling_properties(p, use);
   if (!p.done()) return;
-  key.add_text(p["type"].text()).add_bytes(colors.data(), colors.size() * sizeof(vec4));
-  use.texture = p.reading().shared(key, [&] {
-    return std::make_shared<const Lazy<ByteImage>>(Lazy<ByteImage>{std::move(paint), 1 << 22});
-  });
+  auto& painted = p.keep(std::optional<std::tuple<Inputs...>>());
+  const auto repaint = [&use, &painted, paint, &inputs...] {
+    if (painted == std::tie(inputs...)) return;
+    painted.emplace(inputs...);
+    constexpr size_t cost = 1 << 22;
+    use.texture = std::make_shared<const Lazy<ByteImage>>(Lazy<ByteImage>{[=] { return paint(inputs...); }, cost});
+  };
+  if (changes) return p.derive(use.texture, repaint);
+  p.reading().read_shared(p.object(), 0, use.texture, repaint);
 }
 
 constexpr Table<TextureUse> image_table{
@@ -52,30 +60,29 @@ constexpr Table<TextureUse> image_table{
 const Tagged<TextureUse> patterns{{
     {"checker", "A texture of squares.",
      [](Properties& p, TextureUse& use) {
-       const Ramp colors = ramp_property(p, "The two colours. Default: black and white.");
-       int squares = 8;
+       const Ramp& colors = ramp_property(p, "The two colours. Default: black and white.");
+       auto& squares = p.keep(8);
        p("squares", squares, whole(2, 1024), "How many lie along each side.");
-       use_pattern(p, use, Hash().add(squares), colors, [=] { return checker_image(squares, colors); });
+       use_pattern(p, use, checker_image, squares, colors);
      }},
     {"gradient", "A texture that runs through colours.",
      [](Properties& p, TextureUse& use) {
-       const Ramp colors = ramp_property(p, "Evenly spaced, with alpha if you like. Default: black to white.");
-       double angle = 0;
-       bool radial = false;
+       const Ramp& colors = ramp_property(p, "Evenly spaced, with alpha if you like. Default: black to white.");
+       auto& angle = p.keep(0.0);
+       auto& radial = p.keep(false);
        p("angle", angle, any_number, "Degrees: 0 runs from top to bottom, and 90 from left to right.");
        p("radial", radial, Flag(), "Runs from the centre outwards.");
        use.sampling.wrap_u = Wrap::Clamp;
-       use_pattern(p, use, Hash().add(angle).add(radial), colors,
-                   [=] { return gradient_image(colors, angle, radial); });
+       use_pattern(p, use, gradient_image, colors, angle, radial);
      }},
     {"noise", "A texture of fractal noise that tiles.",
      [](Properties& p, TextureUse& use) {
-       const Ramp colors = ramp_property(p, "From the lowest value to the highest. Default: black to white.");
-       Noise noise;
-       int size = 512;
+       const Ramp& colors = ramp_property(p, "From the lowest value to the highest. Default: black to white.");
+       auto& noise = p.keep(Noise());
+       auto& size = p.keep(512);
        noise_properties(p, noise);
        p("size", size, fixed_whole(4, 4096), "Texels along each side.");
-       use_pattern(p, use, Hash().add(noise).add(size), colors, [=] { return noise_image(noise, colors, size); });
+       use_pattern(p, use, noise_image, noise, colors, size);
      }},
 }};
 
@@ -85,13 +92,15 @@ constexpr Custom<std::vector<float>> uniform_codec{
       return any_of({any_number.type(catalogue), list, Color::type(catalogue)});
     },
     [](Field field, Reading& reading, std::vector<float>& value) {
-      const Numbers numbers = changing_numbers(field, reading, [](Field leaf) {
+      const auto plain = [](Field leaf) {
         if (leaf.is_list() && (leaf.size() < 2 || leaf.size() > 4)) leaf.expected("2 to 4 numbers");
         if (!leaf.is_text()) return Vector{leaf.is_list() ? leaf.size() : 1, any_number, true}.plain(leaf);
         const Numbers color = Color::plain(leaf);
         return Numbers(color.begin(), color.begin() + 3);
+      };
+      read_numbers(field, reading, value, plain, [](const Numbers& numbers, std::vector<float>& target) {
+        target.assign(numbers.begin(), numbers.end());
       });
-      value.assign(numbers.begin(), numbers.end());
     }};
 
 /// These names are written into GLSL.
@@ -106,10 +115,17 @@ void check_identifiers(Field members) {
   }
 }
 
+void set_source(CustomShader& shader, std::string_view text, const std::string& name) {
+  std::set<std::string> uniforms;
+  for (const auto& [uniform, value] : shader.uniforms) uniforms.insert(uniform);
+  shader.source = std::make_shared<const ShaderSource>(text, name, uniforms);
+}
+
 void read_shader_file(Field file, Reading& reading, CustomShader& shader) {
-  shader.file = path_from(file);
-  shader.source = as_text(*file.blame([&] { return &reading.assets.bytes(shader.file); }));
-  if (shader.source.starts_with("\xef\xbb\xbf")) shader.source.erase(0, 3);
+  const Path path = path_from(file);
+  std::string_view text = as_text(*file.blame([&] { return &reading.assets.bytes(path); }));
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  set_source(shader, text, path);
 }
 
 constexpr Custom<std::string> lines_codec{
@@ -123,8 +139,9 @@ constexpr Custom<std::string> lines_codec{
 constexpr Table<CustomShader> shader_table{
     "shader", "Your own GLSL; see [Custom shaders](shaders.md).", [](Properties& p, CustomShader& shader) {
       Field file;
+      std::string text;
       p("file", file, file_name, "The source. Its name alone may stand for this whole table.");
-      p("source", shader.source, lines_codec, "The source itself, as one string or a list of lines.");
+      p("source", text, lines_codec, "The source itself, as one string or a list of lines.");
       p("uniforms", shader.uniforms, by_name(uniform_codec),
         "Each is declared for you as a `float`, `vec2`, `vec3` or `vec4`. A colour is a linear `vec3`.");
       p("textures", shader.textures, by_name(texture_codec),
@@ -134,9 +151,7 @@ constexpr Table<CustomShader> shader_table{
       check_identifiers(p["uniforms"]);
       check_identifiers(p["textures"]);
       if (file) return read_shader_file(file, p.reading(), shader);
-      const Field source = p.object().required("source");
-      shader.file = *p.reading().remembered(source, uint64_t(source.json()),
-                                            [&] { return std::make_shared<const std::string>(source.place()); });
+      set_source(shader, text, p.object().required("source").place());
     }};
 
 }  // namespace
@@ -154,7 +169,7 @@ constinit const Custom<TextureUse> texture_codec{
               any_of({file_name.type(catalogue), image_table.type(catalogue), patterns.type(catalogue)}).schema};
     },
     [](Field field, Reading& reading, TextureUse& use) {
-      use = {};
+      reading.timeline.replace(use, {});
       if (field.is_text()) {
         use.texture = load_texture(field, reading);
       } else if (field["type"]) {
@@ -177,14 +192,18 @@ constinit const Custom<ShaderRef> shader_codec{
       return any_of({file_name.type(catalogue), shader_table.type(catalogue)});
     },
     [](Field field, Reading& reading, ShaderRef& result) {
-      CustomShader shader;
+      Timeline& timeline = reading.timeline;
+      const Timeline::Mark start = timeline.mark();
+      auto& shader = timeline.keep(CustomShader());
       if (field.is_text()) {
         read_shader_file(field, reading, shader);
       } else {
         shader_table.read(field, reading, shader);
       }
-      if (shader.source.find("time") != std::string::npos) ++reading.changing_values;
-      result = std::make_shared<const CustomShader>(std::move(shader));
+      reading.shaders_read_time |= shader.source->may_read_time;
+      timeline.cancel(result);
+      timeline.derive(result, timeline.has_channels_since(start),
+                      [&] { result = std::make_shared<const CustomShader>(shader); });
     }};
 
 }  // namespace limn::scene_file

@@ -1,6 +1,6 @@
 #include "render/trace/adaptive_sampler.h"
 
-#include "render/resolve.h"
+#include "render/film/film.h"
 
 namespace limn {
 
@@ -13,9 +13,10 @@ float roominess(const Scene& scene) {
   return std::clamp(std::sqrt(size.x * size.y) / 550, 1.0F, 1.8F);
 }
 
-AdaptiveSampler::AdaptiveSampler(const Frame& frame, ivec2 size, TracedScene& scene, WaveShader& shader)
-    : frame_(frame), size_(size), scene_(scene), shader_(shader) {
-  if (!geometry_moves(frame)) loop_.emplace(frame, scene, shader);
+AdaptiveSampler::AdaptiveSampler(Gpu& gpu, const Frame& frame, ivec2 size, TracedScene& scene, WaveShader& shader,
+                                 Team& team)
+    : gpu_(gpu), frame_(frame), size_(size), scene_(scene), shader_(shader), team_(team) {
+  if (!geometry_moves(frame)) loop_.emplace(frame, scene, shader, team);
 }
 
 void AdaptiveSampler::run_round(std::span<const Rect> blocks, int round, int count, TallyWindow& window) {
@@ -33,10 +34,10 @@ void AdaptiveSampler::run_round(std::span<const Rect> blocks, int round, int cou
       if (cameras.size() == most_at_once || index == count - 1) loop_->run(blocks, std::exchange(cameras, {}), window);
       continue;
     }
-    const std::unique_ptr<Drawables> moved = frame_.staging.stage(frame_.gpu, shot);
-    scene_.update(frame_.gpu, shader_, *moved, view);
+    const std::shared_ptr<const Drawables> moved = staging_.stage(gpu_, shot);
+    scene_.update(shot, *moved);
     const CameraSample camera = camera_sample(view, sample, scene_.list().origin(), footprint);
-    WaveLoop(frame_, scene_, shader_).run(blocks, {&camera, 1}, window);
+    WaveLoop(frame_, scene_, shader_, team_).run(blocks, {&camera, 1}, window);
   }
 }
 

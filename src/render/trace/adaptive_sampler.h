@@ -11,7 +11,7 @@ class AdaptiveSampler {
 
   /// The arguments must outlive it. `size` is the whole picture's. Unless the geometry moves, `scene` must be up to
   /// date.
-  AdaptiveSampler(const Frame& frame, ivec2 size, TracedScene& scene, WaveShader& shader);
+  AdaptiveSampler(Gpu& gpu, const Frame& frame, ivec2 size, TracedScene& scene, WaveShader& shader, Team& team);
 
   /// `rows` starts on a block's corner.
   void sample(const Rect& rows, TallyWindow& window);
@@ -19,10 +19,13 @@ class AdaptiveSampler {
  private:
   void run_round(std::span<const Rect> blocks, int round, int count, TallyWindow& window);
 
+  Gpu& gpu_;
   const Frame& frame_;
   ivec2 size_;
   TracedScene& scene_;
   WaveShader& shader_;
+  Team& team_;
+  Staging staging_;               // for geometry that moves
   std::optional<WaveLoop> loop_;  // for geometry that stands still
 };
 

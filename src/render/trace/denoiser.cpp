@@ -35,7 +35,7 @@ std::array<const float*, count> pointers_to(const std::array<std::vector<float>,
 /// Of a signal's total, less what comes from the albedo, which multiplies a light of `grey`.
 float variance_of(const Tally& tally, Signal signal, float grey) {
   const Sum& sum = tally[signal];
-  const Sum& albedo = tally[layer_of(signal)].albedo;
+  const Sum& albedo = tally[group_of(signal)].albedo;
   const float between_halves = square(sum.imbalance - grey * albedo.imbalance);
   // Shade is added and taken back in parts, so its scatter means nothing.
   if (signal == Signal::Shade) return 4 * between_halves;
@@ -57,7 +57,7 @@ size_t Denoiser::index(int x, int y) const { return size_t(y + border) * stride_
 void Denoiser::load_row(const Image<Tally>& tallies, Signal signal, int y) {
   for (int x = 0; x < size_.x; ++x) {
     const Tally& tally = tallies.at(x, y);
-    const Guide& guide = tally[layer_of(signal)];
+    const Guide& guide = tally[group_of(signal)];
     const size_t at = index(x, y);
     const float albedo = luminance(guide.albedo.total);
     const bool is_there = albedo > 1e-6F;
@@ -211,7 +211,7 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, float st
   for_each_row(size_.y, team, [&](int y) { load_row(tallies, signal, y); });
   for_each_row(size_.y, team, [&](int y) { spread_variance(y); });
   first_variances_ = values_[3];
-  if (signal == direct_signal(layer_of(signal)) && signal != Signal::Shade)
+  if (signal == direct_signal(group_of(signal)) && signal != Signal::Shade)
     strictness *= 3;  // it has the sharp shadows
   for (const Pass& pass : passes) {
     for_each_row(size_.y, team, [&](int y) { filter_row(y, {pass.step, pass.strictness * strictness, pass.mends}); });
@@ -222,7 +222,7 @@ void Denoiser::add_filtered(const Image<Tally>& tallies, Signal signal, float st
       const size_t at = index(x, y);
       if (strengths_[at] == 0) continue;
       const Tally& tally = tallies.at(x, y);
-      const vec3& albedo = tally[layer_of(signal)].albedo.total;
+      const vec3& albedo = tally[group_of(signal)].albedo.total;
       const vec3 light = despeckled(x, y, 4 * std::sqrt(first_variances_[at]));
       sum.at(x, y) += light * albedo / float(tally.samples);
     }

@@ -52,7 +52,7 @@ class Denoiser {
   std::vector<float> first_variances_;
   std::array<std::vector<float>, 3> normals_;
   std::array<std::vector<float>, 3> positions_;
-  std::vector<float> strengths_;    // of the albedo; 0 where the layer is not there
+  std::vector<float> strengths_;    // of the albedo; 0 where the group is not there
   std::vector<float> sharpnesses_;  // how fast the light changes with the normal
 };
 

@@ -1,6 +1,6 @@
 #include "render/trace/emitters.h"
 
-#include "render/materials.h"
+#include "render/resources/materials.h"
 #include "render/trace/sampling.h"
 
 namespace limn {
@@ -11,14 +11,13 @@ constexpr size_t most_faces = 1'000'000;  // the materials' own rays still find 
 
 }  // namespace
 
-Emitters::Emitters(Gpu& gpu, WaveShader& shader, const RayScene& scene)
-    : scene_(scene), places_(scene.list().draws().size()) {
+Emitters::Emitters(WaveShader& shader, const RayScene& scene) : scene_(scene), places_(scene.list().draws().size()) {
   std::vector<size_t> ends;  // of each draw's faces
   for (uint32_t draw = 0; draw < places_.size(); ++draw) {
     const RayTraits& traits = scene.of(draw);
     const size_t count = traits.instance->mesh->faces.size();
     const bool is_sampled = (traits.sights >> int(Sight::Scattered) & 1) != 0 && may_glow(*traits.instance->material) &&
-                            traits.role != Role::Multiply && faces_.size() + count <= most_faces;
+                            traits.blend_mode != BlendMode::Multiply && faces_.size() + count <= most_faces;
     if (!is_sampled) continue;
     places_[draw].first = uint32_t(faces_.size());
     for (uint32_t face = 0; face < count; ++face) {
@@ -27,7 +26,7 @@ Emitters::Emitters(Gpu& gpu, WaveShader& shader, const RayScene& scene)
     }
     ends.push_back(faces_.size());
   }
-  const std::vector<float> powers = measure_power(gpu, shader);
+  const std::vector<float> powers = measure_power(shader);
   const size_t count = std::min(ends.size(), most_groups);
   for (size_t group = 0, first = 0; group < count; ++group) {
     const size_t end = ends[(group + 1) * ends.size() / count - 1];
@@ -43,7 +42,7 @@ std::optional<vec3> Emitters::even_radiance(uint32_t draw) const {
   return varies ? std::nullopt : std::optional(material.emissive * material.emissive_strength);
 }
 
-std::vector<float> Emitters::measure_power(Gpu& gpu, WaveShader& shader) const {
+std::vector<float> Emitters::measure_power(WaveShader& shader) const {
   const DrawList& list = scene_.list();
   std::vector<float> powers(faces_.size());
   constexpr size_t part = size_t{1} << 16;
@@ -59,17 +58,16 @@ std::vector<float> Emitters::measure_power(Gpu& gpu, WaveShader& shader) const {
       const auto [a, b, c] = scene_.corners(faces[i].draw, faces[i].index);
       slots[i] = next[draw.batch]++;
       // The footprint covers the face, so a map gives about its mean.
-      shader.question(slots[i]) = {.draw = faces[i].draw,
-                                   .face = draw.first_face + faces[i].index,
-                                   .base = draw.base,
-                                   .barycentrics = vec2(1.0F / 3),
-                                   .footprint = 2 * std::max(glm::distance(a, b), glm::distance(a, c)),
-                                   .direction = to_octahedral(glm::cross(c - a, b - a))};
+      shader.query(slots[i]) = {.draw = faces[i].draw,
+                                .face = draw.first_face + faces[i].index,
+                                .barycentrics = vec2(1.0F / 3),
+                                .footprint = 2 * std::max(glm::distance(a, b), glm::distance(a, c)),
+                                .direction = to_octahedral(glm::cross(c - a, b - a))};
     }
-    shader.run(gpu, list);
+    shader.run(list);
     for (size_t i = 0; i < faces.size(); ++i) {
       const std::optional<vec3> even = even_radiance(faces[i].draw);
-      powers[first + i] = std::max(luminance(even ? *even : shader.answer(slots[i]).emission()), 0.0F) * faces[i].area;
+      powers[first + i] = std::max(luminance(even ? *even : shader.result(slots[i]).emission()), 0.0F) * faces[i].area;
     }
   }
   return powers;

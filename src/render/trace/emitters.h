@@ -23,7 +23,7 @@ class Emitters {
   };
 
   /// Where a map or the user's GLSL decides how much a face glows, this asks the material.
-  Emitters(Gpu& gpu, WaveShader& shader, const RayScene& scene);
+  Emitters(WaveShader& shader, const RayScene& scene);
 
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
   /// The group that a draw is in, or null.
@@ -46,7 +46,7 @@ class Emitters {
     uint32_t first = 0;  // of the draw's faces
   };
 
-  std::vector<float> measure_power(Gpu& gpu, WaveShader& shader) const;
+  std::vector<float> measure_power(WaveShader& shader) const;
   void add_group(size_t first, size_t end, const std::vector<float>& powers);
 
   const RayScene& scene_;

@@ -1,6 +1,6 @@
 #include "render/trace/ground_catcher.h"
 
-#include "render/ground.h"
+#include "render/shade/ground.h"
 
 namespace limn {
 

@@ -1,4 +1,5 @@
 #include "render/trace/paths.h"
+#include "render/shade/fog.h"
 
 namespace limn {
 namespace {
@@ -21,19 +22,13 @@ bool survives(vec3& throughput, float cutoff, float random) {
 
 bool is_rough(Event event) { return event == Event::Diffuse || event == Event::Glossy || event == Event::Frosted; }
 
-/// The answer has the roughness of the top alone, which is the glass's too. What lies under a coat is guessed.
-float roughness_of(const Answer& answer, Event event, int branch) {
-  if (branch == 1 || event == Event::Frosted) return answer.roughness();
+/// The result has the roughness of the top alone, which is the glass's too. What lies under a coat is guessed.
+float roughness_of(const BsdfResult& result, Event event, int branch) {
+  if (branch == 1 || event == Event::Frosted) return result.roughness();
   return event == Event::Glossy ? 0.3F : 1;
 }
 
 uint32_t short_fractions(const glm::uvec2& bits) { return bits.x >> 16 | (bits.y & 0xffff0000); }
-
-/// As in shaders/shade.frag.
-float fog_share(const Fog& fog, float distance) {
-  if (fog.type == FogType::Exponential) return 1 - std::exp(-distance * fog.density);
-  return std::clamp((distance - fog.near) / std::max(fog.far - fog.near, 1e-20F), 0.0F, 1.0F);
-}
 
 }  // namespace
 
@@ -103,7 +98,7 @@ void Paths::add_light(const Path& path, const vec3& radiance, float light_densit
   if (path.is_through_solid && light_density > biases_.caustic_density)
     amount *= biases_.caustic_density / light_density;
   if (path.bounces > 1 || path.is_caustic) amount = limited(amount, biases_.limit);
-  (*path.tally)[indirect_signal(path.layer)].add(amount, path.sign());
+  (*path.tally)[indirect_signal(path.group)].add(amount, path.sign());
 }
 
 void Paths::show_backdrop(const Path& path, const vec3& open) {
@@ -111,12 +106,12 @@ void Paths::show_backdrop(const Path& path, const vec3& open) {
   if (path.owes_shade) {
     tally[Signal::Shade].add(-open, path.sign());
   } else {
-    tally.open.add(open, path.sign());
+    tally.transmittance.add(open, path.sign());
   }
   if (const Sky* backdrop = scene_.backdrop()) tally.sky += open * backdrop->radiance(path.ray.direction);
   const std::optional<vec3> point = ground_ != nullptr ? ground_->point_along(path.ray) : std::nullopt;
   if (!point) return;
-  if (!path.owes_shade) tally[Layer::Backdrop].add({open, vec3(0, 1, 0), *point, 1}, path.sign());
+  if (!path.owes_shade) tally[SignalGroup::Backdrop].add({open, vec3(0, 1, 0), *point, 1}, path.sign());
   const float footprint = path.width + path.spread * glm::distance(*point, path.ray.origin);
   ground_->catch_shadow(shadows_,
                         {.ray = {}, .tally = &tally, .sign = path.sign(), .gains = {}, .footprint = footprint}, *point,
@@ -137,35 +132,35 @@ void Paths::escape(const Path& path) {
   add_light(path, look.radiance * (1 - behind), LightSampler::density(*path.sky, look, path.light_weight));
 }
 
-Question Paths::draw_question(Vertex& vertex) const {
+BsdfQuery Paths::draw_query(Vertex& vertex) const {
   Path& path = vertex.path;
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
   const Material& material = *traits.material;
-  Question question = question_at(rays_, hit, path.ray.direction, path.width);
-  if (traits.is_unlit) return question;
+  BsdfQuery query = query_at(rays_, hit, path.ray.direction, path.width);
+  if (traits.is_unlit) return query;
   if (traits.is_solid_glass) {
     const Material* before = hit.is_front ? path.media.current() : &material;
     const Material* beyond = path.media.crossed(rays_, hit).current();
     const float shift = path.camera->index_shift;
-    question.eta = Media::refractive_index(beyond, shift) / Media::refractive_index(before, shift);
+    query.eta = Media::refractive_index(beyond, shift) / Media::refractive_index(before, shift);
   }
-  question.least_roughness = path.sight == Sight::Scattered ? biases_.least_roughness : 0;
+  query.least_roughness = path.sight == Sight::Scattered ? biases_.least_roughness : 0;
   // Only a lamp that no ray can meet needs to be sampled for a mirror.
-  const bool stays_sharp = traits.is_polished && (question.least_roughness == 0 || traits.is_solid_glass);
-  if (stays_sharp && !scene_.lights().has_lamps()) return question;
+  const bool stays_sharp = traits.is_polished && (query.least_roughness == 0 || traits.is_solid_glass);
+  if (stays_sharp && !scene_.lights().has_lamps()) return query;
   const vec2 choices = path.random.pair();
   const vec3 facing = traits.takes_light_from_behind || traits.is_stroke ? vec3(0) : hit.normal;
   vertex.light = scene_.lights().sample(scene_.sky(traits.batch), hit.position, facing,
                                         {choices.x, path.random.pair(), path.bounces == 0 ? 4 : 1});
-  question.light = to_octahedral(vertex.light.direction);
-  question.light_density = vertex.light.density;
-  question.light_radius = vertex.light.radius;
-  question.body_random = short_fractions(path.random.bits());
-  question.top_random = short_fractions(path.random.bits());
-  question.choice = choices.y;
-  question.sees_through = path.light_weight == 0 ? 1 : 0;
-  return question;
+  query.light = to_octahedral(vertex.light.direction);
+  query.light_density = vertex.light.density;
+  query.light_radius = vertex.light.radius;
+  query.body_random = short_fractions(path.random.bits());
+  query.top_random = short_fractions(path.random.bits());
+  query.choice = choices.y;
+  query.sees_through = path.light_weight == 0 ? 1 : 0;
+  return query;
 }
 
 void Paths::pass_through(Path path, const RayHit& hit, const vec3& share) {
@@ -176,14 +171,14 @@ void Paths::pass_through(Path path, const RayHit& hit, const vec3& share) {
   trace(path);
 }
 
-void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::array<Branch, 2>& branches) {
+void Paths::gather_light(const Vertex& vertex, const BsdfResult& result, const std::array<Branch, 2>& branches) {
   const auto& [path, hit, light, slot] = vertex;
   const vec3 irradiance = path.throughput * light.irradiance;
   if (largest(irradiance * (branches[0].light + branches[1].light)) <= 0) return;
   const Instance& instance = *rays_.of(hit.draw).instance;
   const bool is_behind = glm::dot(light.direction, hit.normal) < 0 && rays_.of(hit.draw).takes_light_from_behind;
   // Starting on the smooth surface keeps the flat faces out of the shadow's edge.
-  const vec3 start = hit.position + hit.normal * (is_behind ? -hit.margin : hit.margin + answer.lift());
+  const vec3 start = hit.position + hit.normal * (is_behind ? -hit.margin : hit.margin + result.lift());
   const bool is_sharp_edged = light.density == 0;
   const float distance = is_sharp_edged ? light.distance : light.distance - glm::distance(start, hit.position);
   ShadowRay shadow{
@@ -195,30 +190,31 @@ void Paths::gather_light(const Vertex& vertex, const Answer& answer, const std::
       .footprint = path.width};
   if (path.bounces > 0) shadow.limit = biases_.limit;
   for (int index = 0; index < 2; ++index) {
-    const Layer layer = path.layer_after(index);
+    const SignalGroup group = path.group_after(index);
     // A wide light's highlight is as soft as the rest of the reflection, and one signal is faster to filter than two.
-    const bool is_soft = layer == Layer::Top && !is_sharp_edged && light.density < 100;
-    const Signal rough = is_soft ? indirect_signal(layer) : direct_signal(layer);
+    const bool is_soft = group == SignalGroup::Top && !is_sharp_edged && light.density < 100;
+    const Signal rough = is_soft ? indirect_signal(group) : direct_signal(group);
     const Signal first = branches[index].albedo == vec3(0) ? path.sharp_signal() : rough;
-    shadow.gains[index] = {irradiance * branches[index].light, path.bounces > 0 ? indirect_signal(layer) : first};
+    shadow.gains[index] = {irradiance * branches[index].light, path.bounces > 0 ? indirect_signal(group) : first};
   }
   shadows_.cast(shadow, light);
 }
 
-void Paths::add_guide(const Vertex& vertex, const Answer& answer, const Branch& branch, int index) const {
+void Paths::add_guide(const Vertex& vertex, const BsdfResult& result, const Branch& branch, int index) const {
   const Path& path = vertex.path;
-  if (path.bounces > 0 || path.layer == Layer::Faint || branch.albedo == vec3(0)) return;
+  if (path.bounces > 0 || path.group == SignalGroup::Faint || branch.albedo == vec3(0)) return;
   // What the guide's albedo holds escapes the filter. With the sky's shading in it, normal maps stay sharp.
   const RayTraits& traits = rays_.of(vertex.hit.draw);
-  const vec3 normal = answer.normal();
+  const vec3 normal = result.normal();
   const bool is_matte = index == 0 && !traits.takes_light_from_behind;
   const float shading = is_matte ? scene_.sky(traits.batch).relative_irradiance(normal) : 1;
   const Guide::Surface surface{path.throughput * branch.albedo * shading, normal, vertex.hit.position,
-                               roughness_of(answer, branch.event, index)};
-  (*path.tally)[path.layer_after(index)].add(surface, path.sign());
+                               roughness_of(result, branch.event, index)};
+  (*path.tally)[path.group_after(index)].add(surface, path.sign());
 }
 
-void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const Branch& branch, float roughness) const {
+void Paths::turn(Path& path, const Vertex& vertex, const BsdfResult& result, const Branch& branch,
+                 float roughness) const {
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
   const bool scatters = is_rough(branch.event);
@@ -229,7 +225,7 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
   path.effort += effort_of_turn - 1;
   path.sky = &scene_.sky(traits.batch);
   path.sight = branch.event == Event::Diffuse ? Sight::Scattered : std::max(path.sight, Sight::Sharp);
-  const float widening = answer.bend() * (passes ? 0.5F : 2) + (scatters ? 0.2F * square(roughness) : 0);
+  const float widening = result.bend() * (passes ? 0.5F : 2) + (scatters ? 0.2F * square(roughness) : 0);
   path.spread = std::min(path.spread + widening, 0.5F);
   const bool is_inside = traits.is_solid_glass && !hit.is_front;
   // Glass shows an environment as ordinary light, unless the ground's shadow has to darken it.
@@ -251,9 +247,9 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
   }
 
   if (path.sees_backdrop && !std::exchange(path.owes_shade, true)) {
-    path.tally->open.add(path.throughput, path.sign());
+    path.tally->transmittance.add(path.throughput, path.sign());
     (*path.tally)[Signal::Shade].add(path.throughput, path.sign());
-    (*path.tally)[Layer::Backdrop].add({path.throughput, answer.normal(), hit.position, roughness}, path.sign());
+    (*path.tally)[SignalGroup::Backdrop].add({path.throughput, result.normal(), hit.position, roughness}, path.sign());
   }
   if (branch.density > 0) {
     path.light_weight = vertex.light.total_weight;
@@ -264,7 +260,7 @@ void Paths::turn(Path& path, const Vertex& vertex, const Answer& answer, const B
   path.bounces = std::min(path.bounces + 1, 2);
 }
 
-void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance) {
+void Paths::follow(const Vertex& vertex, const BsdfResult& result, const Branch& branch, int index, float chance) {
   const Path& before = vertex.path;
   const bool scatters = is_rough(branch.event);
   vec3 throughput = before.throughput * branch.weight;
@@ -273,47 +269,49 @@ void Paths::follow(const Vertex& vertex, const Answer& answer, const Branch& bra
   Path path = before;
   path.throughput = throughput;
   path.random = before.random.forked(index);
-  path.layer = is_faint ? Layer::Faint : before.layer_after(index);
-  if (branch.event != Event::Straight) turn(path, vertex, answer, branch, roughness_of(answer, branch.event, index));
+  path.group = is_faint ? SignalGroup::Faint : before.group_after(index);
+  if (branch.event != Event::Straight) turn(path, vertex, result, branch, roughness_of(result, branch.event, index));
   path.ray.origin = vertex.hit.start(path.ray.direction);
   trace(path);
 }
 
-void Paths::shade(Vertex& vertex, const Answer& answer) {
+void Paths::shade(Vertex& vertex, const BsdfResult& result) {
   Path& path = vertex.path;
   const RayHit& hit = vertex.hit;
   const RayTraits& traits = rays_.of(hit.draw);
   ++path.tally->surfaces;
-  const float alpha = coverage(*traits.material, answer.alpha());
+  const float alpha = coverage(*traits.material, result.alpha());
   const std::optional<Fog>& fog = scene_.scene().fog;
-  const float fogged = fog && path.is_from_camera() ? fog_share(*fog, glm::distance(hit.position, path.last_turn)) : 0;
+  const float fogged =
+      fog && path.is_from_camera() ? FogTerms(*fog).share(glm::distance(hit.position, path.last_turn)) : 0;
   const float present = alpha * (1 - fogged);
-  if (traits.role == Role::Multiply) return pass_through(path, hit, glm::mix(vec3(1), answer.through(), present));
+  if (traits.blend_mode == BlendMode::Multiply)
+    return pass_through(path, hit, glm::mix(vec3(1), result.through(), present));
   const bool only_glows = path.sight == Sight::Scattered && !traits.instance->traits.casts_shadow;
-  const bool hides = traits.role != Role::Add && !only_glows;
+  const bool hides = traits.blend_mode != BlendMode::Add && !only_glows;
   if (!hides || alpha < 1) pass_through(path, hit, vec3(hides ? 1 - alpha : 1));
-  if (fog && fogged > 0 && hides) path.tally->plain.add(path.throughput * fog->color * (alpha - present), path.sign());
+  if (fog && fogged > 0 && hides) path.tally->unlit.add(path.throughput * fog->color * (alpha - present), path.sign());
   if (present == 0) return;
 
   path.throughput *= present;
-  const vec3 emission = answer.emission();
+  const vec3 emission = result.emission();
   if (path.is_from_camera() && traits.is_unlit) {
-    path.tally->plain.add(path.throughput * emission, path.sign());
+    path.tally->unlit.add(path.throughput * emission, path.sign());
   } else if (emission != vec3(0) && traits.shows(hit.is_front)) {
     add_light(path, emission, scene_.lights().density(hit, path.last_turn, path.light_weight));
   }
   if (only_glows) return;
-  const std::array branches = {answer.branch(0), answer.branch(1)};
+  const std::array branches = {result.branch(0), result.branch(1)};
   if (path.is_from_camera())
-    path.tally->lit_share += largest(path.throughput * (traits.is_unlit ? branches[1].weight : vec3(1)));
+    path.tally->lit_coverage += largest(path.throughput * (traits.is_unlit ? branches[1].weight : vec3(1)));
   if (path.is_from_camera() && (!is_rough(branches[0].event) || !is_rough(branches[1].event))) {
-    (*path.tally)[Layer::Faint].add({vec3(present), answer.normal(), hit.position, 1}, path.sign());
+    (*path.tally)[SignalGroup::Faint].add({vec3(present), result.normal(), hit.position, 1}, path.sign());
   }
-  if (vertex.light.irradiance != vec3(0)) gather_light(vertex, answer, branches);
+  if (vertex.light.irradiance != vec3(0)) gather_light(vertex, result, branches);
   const vec2 chances = path.random.pair();
   for (int index = 0; index < 2; ++index) {
-    add_guide(vertex, answer, branches[index], index);
-    follow(vertex, answer, branches[index], index, chances[index]);
+    add_guide(vertex, result, branches[index], index);
+    follow(vertex, result, branches[index], index, chances[index]);
   }
 }
 
@@ -325,19 +323,19 @@ void Paths::count(std::vector<uint32_t>& counts) {
 void Paths::ask(WaveShader& shader, std::vector<uint32_t> next) {
   for (Vertex& vertex : vertices_) {
     vertex.slot = next[rays_.of(vertex.hit.draw).batch]++;
-    shader.question(vertex.slot) = draw_question(vertex);
+    shader.query(vertex.slot) = draw_query(vertex);
   }
   for (ShadowRays::Waiting& waiting : shadows_.waiting()) {
     waiting.slot = next[rays_.of(waiting.hit.draw).batch]++;
-    shader.question(waiting.slot) = shadows_.question(waiting);
+    shader.query(waiting.slot) = shadows_.query(waiting);
   }
 }
 
 void Paths::resume(const WaveShader& shader) {
   shadows_.resume(shader);
-  std::swap(vertices_, answered_);
+  std::swap(vertices_, shaded_);
   vertices_.clear();
-  for (Vertex& vertex : answered_) shade(vertex, shader.answer(vertex.slot));
+  for (Vertex& vertex : shaded_) shade(vertex, shader.result(vertex.slot));
 }
 
 }  // namespace limn

@@ -25,9 +25,9 @@ class Paths {
 
   void start(ivec2 pixel, const CameraSample& camera, Tally& tally);
 
-  /// How many questions are waiting.
+  /// How many queries are waiting.
   [[nodiscard]] size_t size() { return vertices_.size() + shadows_.waiting().size(); }
-  /// Adds those questions to each batch's count.
+  /// Adds those queries to each batch's count.
   void count(std::vector<uint32_t>& counts);
   /// Writes them into the slots from `next` on, which has one for each batch.
   void ask(WaveShader& shader, std::vector<uint32_t> next);
@@ -51,7 +51,7 @@ class Paths {
     uint32_t view = 0;       // the camera ray's direction, octahedral
     uint16_t effort = 0;
     Sight sight = Sight::Camera;
-    Layer layer = Layer::Body;
+    SignalGroup group = SignalGroup::Body;
     uint8_t masks = 0;
     uint8_t bounces = 0;            // off rough surfaces, counted up to 2
     bool sees_backdrop = true;      // it has only passed through things
@@ -61,8 +61,10 @@ class Paths {
     bool is_spectral = false;
 
     [[nodiscard]] bool is_from_camera() const { return sight <= Sight::Underlay; }
-    [[nodiscard]] Layer layer_after(int branch) const { return bounces > 0 ? layer : std::max(layer, Layer(branch)); }
-    [[nodiscard]] Signal sharp_signal() const { return layer == Layer::Faint ? Signal::Faint : Signal::Sharp; }
+    [[nodiscard]] SignalGroup group_after(int branch) const {
+      return bounces > 0 ? group : std::max(group, SignalGroup(branch));
+    }
+    [[nodiscard]] Signal sharp_signal() const { return group == SignalGroup::Faint ? Signal::Faint : Signal::Sharp; }
     [[nodiscard]] float sign() const { return camera->sample.sign(); }
   };
   struct Vertex {
@@ -80,13 +82,13 @@ class Paths {
   /// `light_density` is that with which the last rough surface would have sampled this light.
   void add_light(const Path& path, const vec3& radiance, float light_density) const;
   /// Draws the vertex's light and random numbers.
-  [[nodiscard]] Question draw_question(Vertex& vertex) const;
-  void shade(Vertex& vertex, const Answer& answer);
+  [[nodiscard]] BsdfQuery draw_query(Vertex& vertex) const;
+  void shade(Vertex& vertex, const BsdfResult& result);
   void pass_through(Path path, const RayHit& hit, const vec3& share);
-  void gather_light(const Vertex& vertex, const Answer& answer, const std::array<Branch, 2>& branches);
-  void add_guide(const Vertex& vertex, const Answer& answer, const Branch& branch, int index) const;
-  void turn(Path& path, const Vertex& vertex, const Answer& answer, const Branch& branch, float roughness) const;
-  void follow(const Vertex& vertex, const Answer& answer, const Branch& branch, int index, float chance);
+  void gather_light(const Vertex& vertex, const BsdfResult& result, const std::array<Branch, 2>& branches);
+  void add_guide(const Vertex& vertex, const BsdfResult& result, const Branch& branch, int index) const;
+  void turn(Path& path, const Vertex& vertex, const BsdfResult& result, const Branch& branch, float roughness) const;
+  void follow(const Vertex& vertex, const BsdfResult& result, const Branch& branch, int index, float chance);
 
   const TracedScene& scene_;
   const RayScene& rays_;
@@ -94,7 +96,7 @@ class Paths {
   const Biases& biases_;
   ShadowRays shadows_;
   std::vector<Vertex> vertices_;
-  std::vector<Vertex> answered_;
+  std::vector<Vertex> shaded_;
 };
 
 }  // namespace limn

@@ -74,36 +74,39 @@ void add_strokes(const EmbreeScene& scene, uint32_t id, const Instance& instance
 
 }  // namespace
 
-RayGeometry::RayGeometry(const DrawList& list, const View& view) : scene_(new_scene()), vertices_(list.draws().size()) {
+void build_ray_geometry(Gpu& /*gpu*/, const RayGeometryInputs& inputs, RayGeometry& geometry) {
   const Stopwatch stopwatch("build tree");
-  for (const Run& run : list.runs()) {
-    const Instance& example = *list.draws()[run.first].instance;
+  geometry = {.scene = new_scene(), .placed_vertices = std::vector<const vec3*>(inputs.drawables->instances().size())};
+  uint32_t next_draw = 0;
+  for (const Group& group : inputs.drawables->groups()) {
+    const Instance& example = *group.instances[0];
     // One tree over all faces is the fastest to trace, as long as the copies take little memory.
     constexpr size_t few_faces = 50'000;
     const bool is_stroke = stroke_radius(example) > 0;
-    const bool is_shared = !is_stroke && (run.count - 1) * example.mesh->faces.size() > few_faces;
+    const bool is_shared = !is_stroke && (group.instances.size() - 1) * example.mesh->faces.size() > few_faces;
     const EmbreeScene shared = is_shared ? new_scene() : nullptr;
     if (is_shared) {
       add_triangles(shared, 0, *example.mesh, dmat4(1));
       embree().rtcCommitScene(shared.get());
     }
-    for (uint32_t draw = run.first; draw < run.first + run.count; ++draw) {
-      const Instance& instance = *list.draws()[draw].instance;
-      const dmat4 matrix = translation(-list.origin()) * instance.matrix;
+    for (const Instance* each : group.instances) {
+      const Instance& instance = *each;
+      const uint32_t draw = next_draw++;
+      const dmat4 matrix = translation(-inputs.origin) * instance.matrix;
       if (is_stroke) {
-        add_strokes(scene_, draw, instance, list.origin(), view);
+        add_strokes(geometry.scene, draw, instance, inputs.origin, inputs.stroke_view);
       } else if (!is_shared || glm::determinant(mat3(matrix)) == 0) {
-        vertices_[draw] = add_triangles(scene_, draw, *instance.mesh, matrix);
+        geometry.placed_vertices[draw] = add_triangles(geometry.scene, draw, *instance.mesh, matrix);
       } else {
         Geometry copy(RTC_GEOMETRY_TYPE_INSTANCE);
         const mat4 floats(matrix);
         embree().rtcSetGeometryInstancedScene(copy.get(), shared.get());
         embree().rtcSetGeometryTransform(copy.get(), 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &floats);
-        copy.attach(scene_, draw);
+        copy.attach(geometry.scene, draw);
       }
     }
   }
-  embree().rtcCommitScene(scene_.get());
+  embree().rtcCommitScene(geometry.scene.get());
   embree().check();
 }
 

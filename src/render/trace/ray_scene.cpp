@@ -1,19 +1,19 @@
 #include "render/trace/ray_scene.h"
 
-#include "render/materials.h"
+#include "render/resources/materials.h"
 
 namespace limn {
 namespace {
 
 constexpr uint8_t bit(Sight sight) { return uint8_t(1 << int(sight)); }
 
-uint8_t sights_of(const Instance& instance, Role role) {
+uint8_t sights_of(const Instance& instance, BlendMode blend_mode) {
   const Material& material = *instance.material;
   if (instance.traits.cuts_mask != 0) return 0;
-  const bool is_underlay = !material.depth_write && role == Role::Opaque;
+  const bool is_underlay = !material.depth_write && blend_mode == BlendMode::Opaque;
   uint8_t sights = bit(!material.depth_test ? Sight::Overlay : (is_underlay ? Sight::Underlay : Sight::Camera));
   if (stroke_radius(instance) > 0) return sights;
-  const bool casts = instance.traits.casts_shadow && role != Role::Add && role != Role::Multiply;
+  const bool casts = instance.traits.casts_shadow && blend_mode != BlendMode::Add && blend_mode != BlendMode::Multiply;
   sights |= bit(Sight::Sharp);
   if (casts || may_glow(material)) sights |= bit(Sight::Scattered);
   return casts ? sights | bit(Sight::Shadow) : sights;
@@ -28,10 +28,10 @@ bool is_polished(const Material& material) {
          has_no_rough_layer;
 }
 
-RayTraits traits_of(const Draw& draw, Role role, bool is_placed, const dvec3& origin) {
+RayTraits traits_of(const Draw& draw, BlendMode blend_mode, bool is_placed, const dvec3& origin) {
   const Instance& instance = *draw.instance;
   const Material& material = *instance.material;
-  const bool is_glass = role == Role::Glass || role == Role::ClearGlass;
+  const bool is_glass = blend_mode == BlendMode::Glass || blend_mode == BlendMode::ClearGlass;
   const bool is_solid_glass = is_glass && material.thickness > 0;
   const bool is_stroke = stroke_radius(instance) > 0;
   const Cull cull = is_stroke || is_solid_glass ? Cull::None : instance.cull();
@@ -39,8 +39,8 @@ RayTraits traits_of(const Draw& draw, Role role, bool is_placed, const dvec3& or
           .material = &material,
           .reach = glm::max(glm::abs(instance.bounds.low - origin), glm::abs(instance.bounds.high - origin)),
           .batch = draw.batch,
-          .role = role,
-          .sights = sights_of(instance, role),
+          .blend_mode = blend_mode,
+          .sights = sights_of(instance, blend_mode),
           .seen_sides = uint8_t(cull == Cull::None ? 3 : (cull == Cull::Back ? 1 : 2)),
           .is_sheer = is_glass || material.alpha_mode != AlphaMode::Opaque,
           .is_solid_glass = is_solid_glass && !is_stroke,
@@ -76,25 +76,25 @@ bool may_glow(const Material& material) {
 }
 
 /// Embree's context for one ray, with what its filter needs.
-struct RayScene::Query : RTCIntersectContext {
-  Query(const RayScene& owner, const Ray& traced, Sight with)
+struct RayScene::RayContext : RTCIntersectContext {
+  RayContext(const RayScene& owner, const Ray& traced, Sight with)
       : RTCIntersectContext{}, scene(owner), ray(traced), sight(with) {
     rtcInitIntersectContext(this);
   }
 
-  /// Has Embree ask `accepts(query, draw, is_front)` about each face that is not clipped away.
+  /// Has Embree ask `accepts(context, draw, is_front)` about each face that is not clipped away.
   template <class Accepts>
   void filter_by(Accepts /*accepts*/) {
     filter = [](const RTCFilterFunctionNArguments* arguments) {
-      auto& query = *static_cast<Query*>(arguments->context);
+      auto& context = *static_cast<RayContext*>(arguments->context);
       // For an instance, both are in its own space.
       const auto& local = *reinterpret_cast<const RTCRay*>(arguments->ray);
       const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
-      const RayTraits& draw = query.scene.draws_[draw_of(hit)];
+      const RayTraits& draw = context.scene.draws_[draw_of(hit)];
       const bool is_front =
           (hit.Ng_x * local.dir_x + hit.Ng_y * local.dir_y + hit.Ng_z * local.dir_z < 0) != draw.flips_winding;
-      const bool is_there = !query.scene.is_clipped(draw, query.ray.origin + query.ray.direction * local.tfar);
-      if (!is_there || !Accepts()(query, draw, is_front)) arguments->valid[0] = 0;
+      const bool is_there = !context.scene.is_clipped(draw, context.ray.origin + context.ray.direction * local.tfar);
+      if (!is_there || !Accepts()(context, draw, is_front)) arguments->valid[0] = 0;
     };
   }
 
@@ -109,15 +109,15 @@ struct RayScene::Query : RTCIntersectContext {
 RayScene::RayScene(const DrawList& list, const RayGeometry& geometry)
     : list_(list), geometry_(geometry), embree_(embree()) {
   for (const Draw& draw : list.draws()) {
-    const bool is_placed = geometry.placed_vertices(uint32_t(draws_.size())) != nullptr;
-    const RayTraits& traits =
-        draws_.emplace_back(traits_of(draw, list.drawables().batches()[draw.batch].role, is_placed, list.origin()));
+    const bool is_placed = geometry.placed_vertices[draws_.size()] != nullptr;
+    const RayTraits& traits = draws_.emplace_back(
+        traits_of(draw, list.drawables().batches()[draw.batch].blend_mode, is_placed, list.origin()));
     any_sights_ |= traits.sights;
     filters_shadows_ |= traits.is_sheer || (traits.sights & bit(Sight::Shadow)) == 0;
     has_masks_ |= draw.instance->traits.cuts_mask != 0;
     solids_ += traits.is_solid_glass ? 1 : 0;
   }
-  for (const ClipPlane& plane : list.drawables().scene().clip_planes) {
+  for (const ClipPlane& plane : list.drawables().clip_planes()) {
     clip_planes_.emplace_back(plane.normal, glm::dot(plane.normal, list.origin() - plane.point));
     filters_shadows_ = true;
   }
@@ -130,20 +130,20 @@ bool RayScene::is_clipped(const RayTraits& draw, const vec3& point) const {
 
 uint8_t RayScene::masks_along(const Ray& ray) const {
   if (!has_masks_) return 0;
-  Query query(*this, ray, Sight::Camera);
-  query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
+  RayContext context(*this, ray, Sight::Camera);
+  context.filter_by([](RayContext& self, const RayTraits& draw, bool is_front) {
     if (draw.shows(is_front)) self.masks |= draw.instance->traits.cuts_mask;
     return false;
   });
   RTCRay traced = to_embree(ray);
-  embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
-  return query.masks;
+  embree_.rtcOccluded1(geometry_.scene.get(), &context, &traced);
+  return context.masks;
 }
 
 std::array<vec3, 3> RayScene::corners(uint32_t draw, uint32_t face) const {
   const Instance& instance = *draws_[draw].instance;
   const uvec3 indices = instance.mesh->faces[face];
-  if (const vec3* placed = geometry_.placed_vertices(draw))
+  if (const vec3* placed = geometry_.placed_vertices[draw])
     return {placed[indices.x], placed[indices.y], placed[indices.z]};
   const auto place = [&](uint32_t index) {
     return vec3(transform_point(instance.matrix, instance.mesh->positions[index]) - list_.origin());
@@ -159,7 +159,7 @@ RayHit RayScene::point_on(uint32_t draw, uint32_t face, const vec2& barycentrics
   const Instance& instance = *draws_[draw].instance;
   float margin = margin_for(normal, reach);
   bool is_mirrored = draws_[draw].flips_winding;
-  if (geometry_.placed_vertices(draw) == nullptr) {
+  if (geometry_.placed_vertices[draw] == nullptr) {
     margin += 0x1p-19F * float(largest(reach) + glm::distance(dvec3(instance.matrix[3]), list_.origin()));
     is_mirrored = instance.mirrored();
   }
@@ -172,14 +172,14 @@ RayHit RayScene::point_on(uint32_t draw, uint32_t face, const vec2& barycentrics
           .is_front = faces_ray != is_mirrored};
 }
 
-RayHit RayScene::nearest(Query& query) const {
-  RTCRayHit traced{to_embree(query.ray), {}};
+RayHit RayScene::nearest(RayContext& context) const {
+  RTCRayHit traced{to_embree(context.ray), {}};
   traced.hit.geomID = traced.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-  embree_.rtcIntersect1(geometry_.scene(), &query, &traced);
+  embree_.rtcIntersect1(geometry_.scene.get(), &context, &traced);
   if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
   const uint32_t draw = draw_of(traced.hit);
-  const Ray& ray = query.ray;
-  if (geometry_.placed_vertices(draw) != nullptr) {
+  const Ray& ray = context.ray;
+  if (geometry_.placed_vertices[draw] != nullptr) {
     // The common case, which reads no vertices.
     const vec3 normal = normalize_or(vec3(traced.hit.Ng_x, traced.hit.Ng_y, traced.hit.Ng_z), -ray.direction);
     const bool faces_ray = glm::dot(normal, ray.direction) < 0;
@@ -210,32 +210,32 @@ RayHit RayScene::nearest(Query& query) const {
 }
 
 RayHit RayScene::intersect(const Ray& ray, Sight sight, uint8_t masks) const {
-  Query query(*this, ray, sight);
-  query.masks = masks;
-  const auto accepts = [](Query& self, const RayTraits& draw, bool is_front) {
+  RayContext context(*this, ray, sight);
+  context.masks = masks;
+  const auto accepts = [](RayContext& self, const RayTraits& draw, bool is_front) {
     if ((draw.sights & bit(self.sight)) == 0) return false;
     if (self.sight > Sight::Underlay) return true;
     const Traits& traits = draw.instance->traits;
     return draw.shows(is_front) && (self.masks & (traits.shows_in_mask | traits.hides_in_mask)) == traits.shows_in_mask;
   };
   // The nearest face is nearly always one that counts, and Embree is faster without a filter.
-  const RayHit hit = nearest(query);
+  const RayHit hit = nearest(context);
   if (hit.draw == RayHit::none) return hit;
-  if (accepts(query, draws_[hit.draw], hit.is_front) && !is_clipped(draws_[hit.draw], hit.position)) return hit;
-  query.filter_by(accepts);
-  return nearest(query);
+  if (accepts(context, draws_[hit.draw], hit.is_front) && !is_clipped(draws_[hit.draw], hit.position)) return hit;
+  context.filter_by(accepts);
+  return nearest(context);
 }
 
 void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
   if (solids_ < 2 || !draws_[hit.draw].is_solid_glass) return;
   const auto gap = float(draws_[hit.draw].instance->bounds.radius() * 1e-3);
   const Ray probe{hit.position - ray.direction * gap, ray.direction, 2 * gap};
-  Query query(*this, probe, Sight::Sharp);
-  query.touched = &hit;
-  query.filter_by([](Query& self, const RayTraits& draw, bool is_front) {
+  RayContext context(*this, probe, Sight::Sharp);
+  context.touched = &hit;
+  context.filter_by([](RayContext& self, const RayTraits& draw, bool is_front) {
     return draw.is_solid_glass && &draw != &self.scene.of(self.touched->draw) && is_front != self.touched->is_front;
   });
-  RayHit other = nearest(query);
+  RayHit other = nearest(context);
   if (other.draw == RayHit::none) return;
   other.distance = hit.distance;
   if (other.is_front) std::swap(hit, other);
@@ -244,18 +244,18 @@ void RayScene::merge_touching_glass(const Ray& ray, RayHit& hit) const {
 }
 
 RayScene::Blockage RayScene::blockage(const Ray& ray) const {
-  Query query(*this, ray, Sight::Shadow);
+  RayContext context(*this, ray, Sight::Shadow);
   if (filters_shadows_) {
-    query.filter_by([](Query& self, const RayTraits& draw, bool) {
+    context.filter_by([](RayContext& self, const RayTraits& draw, bool) {
       const bool casts = (draw.sights & bit(Sight::Shadow)) != 0;
       self.met_sheer |= casts && draw.is_sheer;
       return casts && !draw.is_sheer;
     });
   }
   RTCRay traced = to_embree(ray);
-  embree_.rtcOccluded1(geometry_.scene(), &query, &traced);
+  embree_.rtcOccluded1(geometry_.scene.get(), &context, &traced);
   if (traced.tfar < 0) return Blockage::Opaque;
-  return query.met_sheer ? Blockage::Sheer : Blockage::None;
+  return context.met_sheer ? Blockage::Sheer : Blockage::None;
 }
 
 }  // namespace limn

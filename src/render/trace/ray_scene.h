@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/raster/draw_list.h"
 #include "render/trace/ray_geometry.h"
 
 namespace limn {
@@ -45,7 +46,7 @@ struct RayTraits {
   const Material* material = nullptr;
   vec3 reach{0};  // how far its bounds lie from the origin
   uint32_t batch = 0;
-  Role role = Role::Opaque;
+  BlendMode blend_mode = BlendMode::Opaque;
   uint8_t sights = 0;      // a bit for each
   uint8_t seen_sides = 3;  // by the camera: 1 for the front and 2 for the back
   bool is_sheer = false;   // only its material can tell how much light passes
@@ -85,10 +86,10 @@ class RayScene {
   [[nodiscard]] RayHit point_on(uint32_t draw, uint32_t face, const vec2& barycentrics, const vec3& direction) const;
 
  private:
-  struct Query;
+  struct RayContext;
 
   [[nodiscard]] bool is_clipped(const RayTraits& draw, const vec3& point) const;
-  [[nodiscard]] RayHit nearest(Query& query) const;
+  [[nodiscard]] RayHit nearest(RayContext& context) const;
 
   const DrawList& list_;
   const RayGeometry& geometry_;

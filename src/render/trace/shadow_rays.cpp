@@ -39,21 +39,21 @@ void ShadowRays::find_surface(const ShadowRay& shadow) {
   if (!rays_.of(hit.draw).is_solid_glass || shadow.unbent_share > 0) waiting_.push_back({shadow, hit, false});
 }
 
-Question ShadowRays::question(const Waiting& waiting) const {
-  Question question = question_at(rays_, waiting.hit, waiting.shadow.ray.direction, waiting.shadow.footprint);
-  question.eta = Media::refractive_index(rays_.of(waiting.hit.draw).material, 0);
-  return question;
+BsdfQuery ShadowRays::query(const Waiting& waiting) const {
+  BsdfQuery query = query_at(rays_, waiting.hit, waiting.shadow.ray.direction, waiting.shadow.footprint);
+  query.eta = Media::refractive_index(rays_.of(waiting.hit.draw).material, 0);
+  return query;
 }
 
-void ShadowRays::cross(ShadowRay shadow, const RayHit& hit, const Answer& answer) {
+void ShadowRays::cross(ShadowRay shadow, const RayHit& hit, const BsdfResult& result) {
   const RayTraits& traits = rays_.of(hit.draw);
   const Material& material = *traits.material;
-  vec3 through = answer.through();
+  vec3 through = result.through();
   if (traits.is_solid_glass) {
     through *= std::exchange(shadow.unbent_share, 1.0F);
     if (!hit.is_front) through *= transmittance(material, hit.distance);
   }
-  scale(shadow, glm::mix(vec3(1), through, coverage(material, answer.alpha())));
+  scale(shadow, glm::mix(vec3(1), through, coverage(material, result.alpha())));
   constexpr int most_crossings = 256;
   constexpr float negligible = 1e-6F;
   const float left = largest(glm::abs(shadow.gains[0].amount) + glm::abs(shadow.gains[1].amount));
@@ -64,15 +64,15 @@ void ShadowRays::cross(ShadowRay shadow, const RayHit& hit, const Answer& answer
 }
 
 void ShadowRays::resume(const WaveShader& shader) {
-  std::swap(waiting_, answered_);
+  std::swap(waiting_, shaded_);
   waiting_.clear();
-  for (Waiting& waiting : answered_) {
-    const Answer answer = shader.answer(waiting.slot);
+  for (Waiting& waiting : shaded_) {
+    const BsdfResult result = shader.result(waiting.slot);
     if (waiting.asks_emission) {
-      scale(waiting.shadow, answer.emission() * coverage(*rays_.of(waiting.hit.draw).material, answer.alpha()));
+      scale(waiting.shadow, result.emission() * coverage(*rays_.of(waiting.hit.draw).material, result.alpha()));
       cast(waiting.shadow);
     } else {
-      cross(waiting.shadow, waiting.hit, answer);
+      cross(waiting.shadow, waiting.hit, result);
     }
   }
 }

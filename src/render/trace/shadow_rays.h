@@ -38,17 +38,17 @@ class ShadowRays {
   void cast(const ShadowRay& shadow);
 
   [[nodiscard]] std::vector<Waiting>& waiting() { return waiting_; }
-  [[nodiscard]] Question question(const Waiting& waiting) const;
+  [[nodiscard]] BsdfQuery query(const Waiting& waiting) const;
   /// Goes on with those that waited.
   void resume(const WaveShader& shader);
 
  private:
   void find_surface(const ShadowRay& shadow);
-  void cross(ShadowRay shadow, const RayHit& hit, const Answer& answer);
+  void cross(ShadowRay shadow, const RayHit& hit, const BsdfResult& result);
 
   const RayScene& rays_;
   std::vector<Waiting> waiting_;
-  std::vector<Waiting> answered_;
+  std::vector<Waiting> shaded_;
 };
 
 /// Scales a colour down, if it must, so that no channel exceeds `limit`.
@@ -62,12 +62,11 @@ inline float coverage(const Material& material, float alpha) {
   return material.blends() ? alpha : 1;
 }
 
-/// The part of a question that says where a ray met a surface.
-inline Question question_at(const RayScene& rays, const RayHit& hit, const vec3& direction, float footprint) {
+/// The part of a query that says where a ray met a surface.
+inline BsdfQuery query_at(const RayScene& rays, const RayHit& hit, const vec3& direction, float footprint) {
   const Draw& draw = rays.list().draws()[hit.draw];
   return {.draw = hit.draw,
           .face = draw.first_face + hit.face,
-          .base = draw.base,
           .barycentrics = hit.barycentrics,
           .footprint = footprint,
           .direction = to_octahedral(direction)};

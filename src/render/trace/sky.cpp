@@ -8,7 +8,7 @@ namespace {
 
 constexpr auto half_turn = float(pi);
 
-/// As halfTurns in shaders/environment.glsl, so that a mirror and the background agree.
+/// As halfTurns in shaders/shade/environment.glsl, so that a mirror and the background agree.
 float half_turns(float y, float x) {
   const float ratio = std::min(y, std::abs(x)) / std::max(std::max(y, std::abs(x)), 1e-20F);
   const float s = ratio * ratio;

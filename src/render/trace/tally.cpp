@@ -6,12 +6,12 @@ float squared_error(const Tally& tally, float exposure) {
   constexpr float left_by_filter = 0.12F;  // of the noise on a flat, matte surface
   float light = luminance(tally[Signal::Sharp].total + tally[Signal::Faint].total + tally.sky);
   float variance = square(tally[Signal::Sharp].imbalance) + square(0.2F * tally[Signal::Faint].imbalance);
-  for (const Layer layer : {Layer::Body, Layer::Top}) {
-    const Guide& guide = tally[layer];
+  for (const SignalGroup group : {SignalGroup::Body, SignalGroup::Top}) {
+    const Guide& guide = tally[group];
     const float albedo = luminance(guide.albedo.total);
     if (albedo <= 1e-6F) continue;
-    const Sum& direct = tally[direct_signal(layer)];
-    const Sum& indirect = tally[indirect_signal(layer)];
+    const Sum& direct = tally[direct_signal(group)];
+    const Sum& indirect = tally[indirect_signal(group)];
     const float sum = luminance(direct.total + indirect.total);
     light += sum;
     // The filter cannot help with the albedo's own noise, and little at an edge or on a polished surface.
@@ -23,10 +23,10 @@ float squared_error(const Tally& tally, float exposure) {
     variance += square(left * (direct.imbalance + indirect.imbalance)) + square(sum * guide.albedo.imbalance / albedo);
   }
   const float scale = 1 / float(tally.samples);
-  const float mean = (light * exposure + luminance(tally.plain.total + 0.5F * tally.open.total)) * scale;
-  const float deviation =
-      scale * std::sqrt(variance * square(exposure) + square(tally.plain.imbalance) +
-                        square(0.5F * tally.open.imbalance) + square(left_by_filter * tally[Signal::Shade].imbalance));
+  const float mean = (light * exposure + luminance(tally.unlit.total + 0.5F * tally.transmittance.total)) * scale;
+  const float deviation = scale * std::sqrt(variance * square(exposure) + square(tally.unlit.imbalance) +
+                                            square(0.5F * tally.transmittance.imbalance) +
+                                            square(left_by_filter * tally[Signal::Shade].imbalance));
   const auto shown = [](float value) { return std::sqrt(std::clamp(value, 0.0F, 1.5F) + 0.004F); };
   return square((shown(mean + deviation) - shown(mean - deviation)) / 2);
 }

@@ -17,12 +17,12 @@ enum class Signal : uint8_t {
 };
 
 /// Signals that share a guide. A path is in the top once it has taken a top branch, up to its first rough surface.
-enum class Layer : uint8_t { Body, Top, Backdrop, Faint };
+enum class SignalGroup : uint8_t { Body, Top, Backdrop, Faint };
 
-inline Layer layer_of(Signal signal) { return Layer(int(signal) / 2); }
-inline Signal direct_signal(Layer layer) { return Signal(2 * int(layer)); }
-inline Signal indirect_signal(Layer layer) {
-  return layer == Layer::Faint ? Signal::Faint : Signal(2 * int(layer) + 1);
+inline SignalGroup group_of(Signal signal) { return SignalGroup(int(signal) / 2); }
+inline Signal direct_signal(SignalGroup group) { return Signal(2 * int(group)); }
+inline Signal indirect_signal(SignalGroup group) {
+  return group == SignalGroup::Faint ? Signal::Faint : Signal(2 * int(group) + 1);
 }
 
 /// A sum of samples. Every other sample has the sign -1, so the two halves' difference tells how noisy the sum is,
@@ -73,17 +73,17 @@ struct Guide {
 struct Tally {
   std::array<Sum, 7> signals;
   std::array<Guide, 4> guides;
-  Sum plain;  // as in Mix
-  Sum open;
-  vec3 sky{0};  // the environment as a background, times `open`
-  float lit_share = 0;
+  Sum unlit;  // as in FilmSample
+  Sum transmittance;
+  vec3 sky{0};  // the environment as a background, times `transmittance`
+  float lit_coverage = 0;
   int samples = 0;
   int surfaces = 0;  // that their paths have met
 
   [[nodiscard]] Sum& operator[](Signal signal) { return signals[size_t(signal)]; }
   [[nodiscard]] const Sum& operator[](Signal signal) const { return signals[size_t(signal)]; }
-  [[nodiscard]] Guide& operator[](Layer layer) { return guides[size_t(layer)]; }
-  [[nodiscard]] const Guide& operator[](Layer layer) const { return guides[size_t(layer)]; }
+  [[nodiscard]] Guide& operator[](SignalGroup group) { return guides[size_t(group)]; }
+  [[nodiscard]] const Guide& operator[](SignalGroup group) const { return guides[size_t(group)]; }
 };
 
 /// About how far a pixel will be from the truth once it is filtered, squared, on a display's scale from 0 to 1.

@@ -1,12 +1,12 @@
 #include "render/trace/traced_scene.h"
 
 #include "base/stopwatch.h"
-#include "render/focus.h"
-#include "render/shading.h"
+#include "render/raster/focus.h"
+#include "render/shade/environment.h"
 
 namespace limn {
 
-void TracedScene::update_skies(const Drawables& drawables) {
+void TracedScene::update_skies(const Shot& shot, const Drawables& drawables) {
   const Stopwatch stopwatch("sky");
   auto earlier = std::exchange(maps_, {});
   const auto sky_of = [&](const Environment& environment, const vec3& uniform) {
@@ -17,8 +17,8 @@ void TracedScene::update_skies(const Drawables& drawables) {
     if (!map) map = std::make_shared<SkyMap>(panorama->decode());
     return Sky(map.get(), environment, uniform);
   };
-  const Environment& environment = drawables.scene().environment;
-  const vec3 uniform = uniform_radiance(drawables.scene(), drawables.world());
+  const Environment& environment = shot.scene->environment;
+  const vec3 uniform = uniform_radiance(*shot.scene, *shot.world);
   skies_.clear();
   for (const Batch& batch : drawables.batches()) {
     const Panorama& own = batch.example->material->environment;
@@ -26,28 +26,25 @@ void TracedScene::update_skies(const Drawables& drawables) {
   }
   skies_.push_back(sky_of(environment, uniform));
   backdrop_.reset();
-  if (rays_show_background(drawables.scene())) backdrop_ = sky_of(environment, environment_color(environment));
+  if (rays_show_background(*shot.scene)) backdrop_ = sky_of(environment, environment_color(environment));
 }
 
-void TracedScene::update(Gpu& gpu, WaveShader& shader, const Drawables& drawables, const View& view) {
+void TracedScene::update(const Shot& shot, const Drawables& drawables) {
+  const View& view = shot.view;
+  scene_ = shot.scene.get();
   // Floats are finest around the origin, so it lies at what the camera looks at.
   const std::optional<Sphere> focus = focus_region(view, drawables.bounds());
   const dvec3 centre = drawables.bounds().radius() > 0 ? drawables.bounds().centre() : view.eye;
   const dvec3 origin = focus ? focus->centre : centre;
-  make_resident(gpu, drawables);
-  list_.build(gpu, drawables, Purpose::Color, origin, nullptr);
-
-  Hash key = Hash().add(drawables.fingerprint()).add(origin);
-  if (drawables.stroke_margin() > 0) key.add(view.eye).add(view.axes).add(view.focal);
-  if (!geometry_ || key.value() != geometry_key_) {
-    geometry_.reset();
-    geometry_ = std::make_unique<RayGeometry>(list_, view);
-    geometry_key_ = key.value();
-  }
-  rays_ = std::make_unique<RayScene>(list_, *geometry_);
-  emitters_ = std::make_unique<Emitters>(gpu, shader, *rays_);
-  lights_ = std::make_unique<LightSampler>(drawables.world().lights, *emitters_, origin);
-  update_skies(drawables);
+  gpu_.meshes.require(drawables.meshes());
+  list_.build(gpu_, drawables, PassKind::Color, origin, nullptr);
+  const View stroke_view = drawables.stroke_margin() > 0 ? view : View();
+  const RayGeometry& geometry =
+      trees_.get(gpu_, {.drawables = Versioned(drawables), .origin = origin, .stroke_view = stroke_view});
+  rays_ = std::make_unique<RayScene>(list_, geometry);
+  emitters_ = std::make_unique<Emitters>(shader_, *rays_);
+  lights_ = std::make_unique<LightSampler>(shot.world->lights, *emitters_, origin);
+  update_skies(shot, drawables);
 }
 
 }  // namespace limn

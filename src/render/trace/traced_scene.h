@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/raster/staging.h"
 #include "render/trace/light_sampler.h"
 
 namespace limn {
@@ -7,10 +8,12 @@ namespace limn {
 /// One moment of a scene, ready for rays. Trees and panoramas are kept from one moment to the next.
 class TracedScene {
  public:
-  /// `drawables` must last until the next call.
-  void update(Gpu& gpu, WaveShader& shader, const Drawables& drawables, const View& view);
+  TracedScene(Gpu& gpu, WaveShader& shader) : gpu_(gpu), shader_(shader) {}
 
-  [[nodiscard]] const Scene& scene() const { return list_.drawables().scene(); }
+  /// The arguments must last until the next call.
+  void update(const Shot& shot, const Drawables& drawables);
+
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const DrawList& list() const { return list_; }
   [[nodiscard]] const RayScene& rays() const { return *rays_; }
   [[nodiscard]] const LightSampler& lights() const { return *lights_; }
@@ -21,11 +24,13 @@ class TracedScene {
   [[nodiscard]] const Sky* backdrop() const { return backdrop_ ? &*backdrop_ : nullptr; }
 
  private:
-  void update_skies(const Drawables& drawables);
+  void update_skies(const Shot& shot, const Drawables& drawables);
 
+  Gpu& gpu_;
+  WaveShader& shader_;
+  const Scene* scene_ = nullptr;
   DrawList list_;
-  uint64_t geometry_key_ = 0;
-  std::unique_ptr<RayGeometry> geometry_;
+  RayTrees trees_;
   std::unique_ptr<RayScene> rays_;
   std::unique_ptr<Emitters> emitters_;
   std::unique_ptr<LightSampler> lights_;

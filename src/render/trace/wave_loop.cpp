@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/stopwatch.h"
-#include "render/resolve.h"
+#include "render/film/film.h"
 
 namespace limn {
 
@@ -11,13 +11,13 @@ int sample_count(const Shot& shot) {
   return shot.scene->output.samples.value_or(shot.view.aperture > 0 || shot.shutter > 0 ? 64 : 16);
 }
 
-WaveLoop::WaveLoop(const Frame& frame, const TracedScene& scene, WaveShader& shader)
-    : frame_(frame),
-      scene_(scene),
+WaveLoop::WaveLoop(const Frame& frame, const TracedScene& scene, WaveShader& shader, Team& team)
+    : scene_(scene),
       shader_(shader),
+      team_(team),
       ground_(frame.shot.ground ? std::optional(GroundCatcher(scene, traced_patch(frame.shot))) : std::nullopt),
       biases_(sample_count(frame.shot), Film(*frame.shot.scene).exposure),
-      lanes_(size_t(frame.team.size()) * 4, Paths(scene, ground_ ? &*ground_ : nullptr, biases_)),
+      lanes_(size_t(team.size()) * 4, Paths(scene, ground_ ? &*ground_ : nullptr, biases_)),
       slots_(lanes_.size()) {}
 
 bool WaveLoop::shade_wave() {
@@ -32,18 +32,18 @@ bool WaveLoop::shade_wave() {
   if (total == 0) return false;
   const Stopwatch stopwatch("ask");
   const std::vector<uint32_t> firsts = shader_.begin(counts);
-  frame_.team.run(lanes_.size(), [&](size_t lane) {
+  team_.run(lanes_.size(), [&](size_t lane) {
     std::ranges::transform(slots_[lane], firsts, slots_[lane].begin(), std::plus<>());
     lanes_[lane].ask(shader_, slots_[lane]);
   });
-  shader_.run(frame_.gpu, scene_.list());
+  shader_.run(scene_.list());
   return true;
 }
 
 void WaveLoop::run(std::span<const Rect> blocks, std::span<const CameraSample> cameras, TallyWindow& window) {
   const size_t batches = scene_.list().drawables().batches().size();
   // A wave costs something for each batch, but a small one stays in the cache.
-  const size_t lane_size = std::min<size_t>(2048 + 512 * batches / frame_.team.size(), 200'000 / lanes_.size());
+  const size_t lane_size = std::min<size_t>(2048 + 512 * batches / team_.size(), 200'000 / lanes_.size());
   // All samples of a pixel start together in one lane, so their light is always added in the same order.
   std::atomic<size_t> next_block = 0;
   const auto refill = [&](Paths& lane) {
@@ -59,7 +59,7 @@ void WaveLoop::run(std::span<const Rect> blocks, std::span<const CameraSample> c
   };
   do {
     const Stopwatch stopwatch("trace");
-    frame_.team.run(lanes_.size(), [&](size_t lane) {
+    team_.run(lanes_.size(), [&](size_t lane) {
       lanes_[lane].resume(shader_);
       refill(lanes_[lane]);
       slots_[lane].assign(batches, 0);

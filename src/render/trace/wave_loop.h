@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/frame.h"
+#include "base/parallel.h"
+#include "render/raster/frame.h"
 #include "render/trace/paths.h"
 
 namespace limn {
@@ -18,7 +19,7 @@ struct TallyWindow {
 class WaveLoop {
  public:
   /// The arguments must outlive it.
-  WaveLoop(const Frame& frame, const TracedScene& scene, WaveShader& shader);
+  WaveLoop(const Frame& frame, const TracedScene& scene, WaveShader& shader, Team& team);
 
   /// Adds one sample for each camera to each pixel of `blocks`.
   void run(std::span<const Rect> blocks, std::span<const CameraSample> cameras, TallyWindow& window);
@@ -27,9 +28,9 @@ class WaveLoop {
   /// Sorts the lanes' points into one wave and shades it. Returns false if there are none.
   bool shade_wave();
 
-  const Frame& frame_;
   const TracedScene& scene_;
   WaveShader& shader_;
+  Team& team_;
   std::optional<GroundCatcher> ground_;
   Biases biases_;
   std::vector<Paths> lanes_;

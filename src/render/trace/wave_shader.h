@@ -1,18 +1,17 @@
 #pragma once
 
 #include "image/radiance.h"
-#include "render/draw_list.h"
-#include "render/octahedral.h"
+#include "render/raster/draw_list.h"
+#include "render/resources/octahedral.h"
 
-// The records here are read and written by shaders/trace/records.glsl. Directions are octahedral, and colours RGB9E5.
+// In these records, directions are octahedral and colours RGB9E5.
 namespace limn {
 
 /// A ray that has met a surface, with a direction towards a light.
-struct Question {
+struct alignas(16) BsdfQuery {  // shared with GLSL
   uint32_t draw = 0;
   uint32_t face = 0;  // in the mesh pool
-  uint32_t base = 0;
-  float eta = 1;  // the index of refraction beyond a solid's surface, over that on the ray's side
+  float eta = 1;      // the index of refraction beyond a solid's surface, over that on the ray's side
   vec2 barycentrics{0};
   float footprint = 0;  // the width of the ray's cone
   float least_roughness = 0;
@@ -25,9 +24,39 @@ struct Question {
   float choice = 0;
   uint32_t sees_through = 0;  // whether glass shows lamps behind it; else a shadow ray has brought their light
 };
-static_assert(sizeof(Question) == 64);
 
-enum class Event : uint8_t { Diffuse, Glossy, Mirrored, Straight, Refracted, Frosted };
+enum class Event : uint8_t {  // shared with GLSL
+  Diffuse,
+  Glossy,
+  Mirrored,
+  Straight,
+  Refracted,
+  Frosted,
+};
+
+/// A Branch as the shader writes it, less its density and its event.
+struct PackedBranch {  // shared with GLSL
+  uint32_t direction;
+  uint32_t weight;
+  uint32_t light;
+  uint32_t albedo;
+};
+
+/// BsdfResult describes these. A short float is the upper half of a float.
+struct PackedResult {  // shared with GLSL
+  vec3 emission;
+  uint16_t alpha;  // these two are fractions
+  uint8_t roughness;
+  uint8_t events;  // the body's, plus 16 times the top's
+  PackedBranch body;
+  PackedBranch top;
+  uint32_t normal;
+  uint32_t through;
+  uint16_t body_density;  // these four are short floats
+  uint16_t top_density;
+  uint16_t lift;
+  uint16_t bend;
+};
 
 /// Some of a material's lobes.
 struct Branch {
@@ -39,59 +68,66 @@ struct Branch {
   Event event;
 };
 
-/// What the material does with a question's ray. It reads the shader's outputs in place.
-class Answer {
+/// What the material does with a query's ray.
+class BsdfResult {
  public:
-  Answer(const uvec4* first, size_t stride) : words_(first), stride_(stride) {}
+  explicit BsdfResult(const PackedResult& packed) : packed_(packed) {}
 
-  [[nodiscard]] vec3 emission() const { return std::bit_cast<vec3>(uvec3(texel(0))); }
-  [[nodiscard]] float alpha() const { return float(texel(0).w & 0xffff) * (1.0F / 65535); }
+  [[nodiscard]] vec3 emission() const { return packed_.emission; }
+  [[nodiscard]] float alpha() const { return float(packed_.alpha) * (1.0F / 65535); }
   /// Of the top branch.
-  [[nodiscard]] float roughness() const { return float(texel(0).w >> 16 & 0xff) * (1.0F / 255); }
+  [[nodiscard]] float roughness() const { return float(packed_.roughness) * (1.0F / 255); }
   /// The body is 0. The top, 1, is the outermost reflection.
   [[nodiscard]] Branch branch(int index) const {
-    const uvec4& words = texel(1 + index);
-    return {.weight = unpack_rgb9e5(words.y),
-            .light = unpack_rgb9e5(words.z),
-            .albedo = unpack_rgb9e5(words.w),
-            .direction = words.x,
-            .density = short_float(texel(3).z, index),
-            .event = Event(texel(0).w >> (24 + 4 * index) & 15)};
+    const PackedBranch& branch = index == 0 ? packed_.body : packed_.top;
+    return {.weight = unpack_rgb9e5(branch.weight),
+            .light = unpack_rgb9e5(branch.light),
+            .albedo = unpack_rgb9e5(branch.albedo),
+            .direction = branch.direction,
+            .density = widened(index == 0 ? packed_.body_density : packed_.top_density),
+            .event = Event(packed_.events >> 4 * index & 15)};
   }
-  [[nodiscard]] vec3 normal() const { return from_octahedral(texel(3).x); }
+  [[nodiscard]] vec3 normal() const { return from_octahedral(packed_.normal); }
   /// The share of light that goes straight through where the surface is there.
-  [[nodiscard]] vec3 through() const { return unpack_rgb9e5(texel(3).y); }
+  [[nodiscard]] vec3 through() const { return unpack_rgb9e5(packed_.through); }
   /// How far above the flat face the smooth surface lies.
-  [[nodiscard]] float lift() const { return short_float(texel(3).w, 0); }
+  [[nodiscard]] float lift() const { return widened(packed_.lift); }
   /// How far the normal turns across the footprint, in radians.
-  [[nodiscard]] float bend() const { return short_float(texel(3).w, 1); }
+  [[nodiscard]] float bend() const { return widened(packed_.bend); }
 
  private:
-  static float short_float(uint32_t word, int half) {
-    return std::bit_cast<float>(half == 0 ? word << 16 : word & 0xffff0000);
-  }
-  [[nodiscard]] const uvec4& texel(int output) const { return words_[output * stride_]; }
+  static float widened(uint16_t short_float) { return std::bit_cast<float>(uint32_t{short_float} << 16); }
 
-  const uvec4* words_;
-  size_t stride_;
+  PackedResult packed_;
 };
 
-/// Runs the materials over a wave of questions, packed by batch.
+/// Runs the materials over a wave of queries, packed by batch.
 class WaveShader {
  public:
-  /// Makes room for so many questions of each batch, and returns the first slot of each.
+  explicit WaveShader(Gpu& gpu) : gpu_(gpu) {}
+
+  /// Makes room for so many queries of each batch, and returns the first slot of each.
   std::vector<uint32_t> begin(const std::vector<uint32_t>& counts);
   /// Different threads may fill different slots.
-  Question& question(uint32_t slot) { return questions_[slot]; }
-  void run(Gpu& gpu, const DrawList& list);
-  [[nodiscard]] Answer answer(uint32_t slot) const { return {&answers_[slot], slots_}; }
+  BsdfQuery& query(uint32_t slot) { return queries_[slot]; }
+  void run(const DrawList& list);
+  [[nodiscard]] BsdfResult result(uint32_t slot) const {
+    const uvec4* first = &results_[slot];
+    return BsdfResult(
+        std::bit_cast<PackedResult>(std::array{first[0], first[slots_], first[2 * slots_], first[3 * slots_]}));
+  }
 
  private:
+  [[nodiscard]] uint32_t rows_for(uint32_t count) const {
+    return (count + gpu_.profile.list_width - 1) / gpu_.profile.list_width;
+  }
+
+  Gpu& gpu_;
   std::vector<uint32_t> counts_;
   size_t slots_ = 0;
-  std::vector<Question> questions_;
-  std::vector<uvec4> answers_;  // output after output
-  gl::Table table_{GL_RGBA32UI};
+  std::vector<BsdfQuery> queries_;
+  std::vector<uvec4> results_;  // output after output
+  gl::BufferTexture table_{GL_RGBA32UI};
   gl::Target target_;
 };
 
