@@ -15,3 +15,6 @@ set_tests_properties(program_tests PROPERTIES ENVIRONMENT LIMN=$<TARGET_FILE:lim
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_link_libraries(fuzz PRIVATE limn_load limn_output)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+
+add_executable(time_codecs EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/codecs.cpp)
+target_link_libraries(time_codecs PRIVATE limn_image)

@@ -27,10 +27,17 @@ CLEAN = '{"output": {"size": [16, 16]}, "background": "#aabbcc",\n"objects": [{"
     ],
 )
 def test_a_scene_as_people_type_it(text):
-    assert (
-        limn(write("b.JSON", text), "-o", "-", env={**os.environ, "LC_ALL": "de_DE.UTF-8"}).stdout
-        == limn(write("a.json", CLEAN), "-o", "-").stdout
-    )
+    assert limn(write("b.JSON", text), "-o", "-").stdout == limn(write("a.json", CLEAN), "-o", "-").stdout
+
+
+def test_a_locale_with_a_decimal_comma_changes_nothing():
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
+    german = {**os.environ, "LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=german) == b",\n"
+    for path in write("a.json", scene(ball({"roughness": 0.25}, 0.5))), write("a.obj", OBJ):
+        for output in "-", "labels=-":
+            words = path, "--size", 16, "--exposure", 0.5, "-o", output
+            assert limn(*words, env=german).stdout == limn(*words).stdout
 
 
 @pytest.mark.parametrize("words", [["--size", "16X16"], ["--size", "16,16"], ["--background", "AABBCC"]])
@@ -244,7 +251,9 @@ def test_a_device_out_of_memory_gives_its_status():
         )
         if run.returncode == 3 and b"ran out of memory" in run.stderr:
             break
-        assert run.returncode in (2, 3)
+        assert run.returncode in (2, 3), run.stderr
+    else:
+        pytest.fail("the device never ran out of memory")
     assert Path("old.png").read_bytes() == before
 
 

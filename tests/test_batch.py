@@ -142,7 +142,8 @@ def test_an_interrupt_leaves_whole_files_and_no_process(number):
 def test_a_crash_ends_one_job():
     process = long_run(str(Gltf().save()), "-j", "1")
     os.kill(children(process)[0], signal.SIGBUS if "sanitize" not in LIMN else signal.SIGKILL)
-    assert b"long.json: its worker" in process.communicate()[1] and process.returncode == 2
+    assert b"long.json: its worker" in process.communicate()[1]
+    assert process.returncode == (2 if "sanitize" in LIMN else 5)
     assert Path("out/model00000.png").exists()
 
 

@@ -139,7 +139,14 @@ def test_the_whole_corpus_renders():
     run = limn(*folders, "--size", 48, "-o", "{name}.png", "--strict", "--report", "report.json", status=2)
     jobs = read("report.json")["jobs"]
     assert [job["input"].split("/")[-1] for job in jobs if job["exit"]] == ["CesiumBalloonKTX2.glb"], run.errors
-    assert all(read(job["outputs"][0])[..., 3].any() for job in jobs if not job["exit"])
+    for job in jobs:
+        if job["exit"] or job["input"].endswith(".json"):
+            continue
+        # A fitted camera leaves a margin of 5%. A cut-out may add a little.
+        image = read(job["outputs"][0])
+        rows, columns = np.nonzero(image[..., 3])
+        assert min(rows.min(), columns.min(), 47 - rows.max(), 47 - columns.max()) in range(1, 7), job["input"]
+        assert image[rows, columns, :3].max() > 40, job["input"]
 
 
 @needs_corpus

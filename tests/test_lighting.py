@@ -111,7 +111,20 @@ def test_an_exr_lights_a_scene():
     assert radiance(scene(background="environment"), "--env", "sky.exr")[0, 0] == approx([0.25, 0.5, 4, 1], rel=0.01)
 
 
-@pytest.mark.parametrize("tonemap, of_grey", [("neutral", 0.14), ("none", 0.18), ("aces", 0.2131), ("agx", 0.2145)])
+def aces_of_grey(grey):
+    """Stephen Hill's fit. Its matrices leave a grey alone."""
+    x = grey / 0.6
+    return (x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081)
+
+
+def agx_of_grey(grey):
+    """Benjamin Wrensch's polynomial, on the 10 stops below middle grey and the 6.5 above it."""
+    return np.polyval([15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232], (np.log2(grey / 0.18) + 10) / 16.5)**2.2
+
+
+# Khronos PBR Neutral takes off 0.04, the reflection of a dielectric, and leaves the middle tones alone otherwise.
+@pytest.mark.parametrize("tonemap, of_grey", [("neutral", 0.18 - 0.04), ("none", 0.18), ("aces", aces_of_grey(0.18)),
+                                              ("agx", agx_of_grey(0.18))])
 def test_tone_mappers_spare_backgrounds_and_unlit_colours(tonemap, of_grey):
     objects = [square(unlit("#c0392b"), 0.5, position=[-0.5, 0, 0]), square(WHITE, 0.5, position=[0.5, 0, 0])]
     lit = scene(*objects, background="#336699", environment={"color": [0.09] * 3})

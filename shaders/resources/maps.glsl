@@ -8,7 +8,9 @@ vec2 footprint(Uv uv, vec2 size) {
   return vec2(longer, squared(x.x * y.y - x.y * y.x) / max(longer, 1e-20));
 }
 
-// Trilinear filtering blurs by about twice the pixel, so the longer side can be that much undersampled.
+// Reading a level bilinearly averages over a variance of a quarter of its texel squared, and a pixel's side has a
+// twelfth of its own. So the right texel, squared, is a third of the side squared. One level must serve both sides:
+// the shorter gets a little more than that, and the longer less, which trades some aliasing for much less blur.
 vec4 readMap(sampler2D map, vec2 size, Uv uv) {
   vec2 sides = footprint(uv, size);
   float level = 0.5 * log2(max(max(sides.x * 0.2, sides.y * 0.4), 1e-8));
@@ -16,6 +18,8 @@ vec4 readMap(sampler2D map, vec2 size, Uv uv) {
   return textureLod(map, uv.at, floor(level) + saturate(fract(level) * 4.0 - 1.5));
 }
 
+// Each of four taps covers a quarter of the longer side, which makes that third 1/48. The taps add no blur across, so
+// a texel is kept above five sixths of the shorter side, where no texel falls between two pixels' reads.
 vec4 readMapAnisotropic(sampler2D map, vec2 size, Uv uv) {
   vec2 sides = footprint(uv, size);
   float level = 0.5 * log2(max(max(sides.x / 48.0, sides.y * 0.7), 1e-8));

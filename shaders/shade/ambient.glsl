@@ -20,6 +20,7 @@ vec3 baseRadiance(Brdf brdf) {
   const int taps = 8;
   float a = squared(brdf.base.roughness);
   float stretch = sqrt(max(squared(anisotropicAlpha(brdf, a)) - a * a, 0.0));
+  // The middle taps lie about a quarter of `stretch` apart, so each is widened by nearly that much to close the gaps.
   float roughness = sqrt(min(length(vec2(a, 0.2 * stretch)), 1.0));
   vec4 sum = vec4(environmentRadiance(brdf.base.direction, roughness), 1.0) * 1e-3;
   for (int tap = 0; tap < taps; ++tap) {
@@ -37,7 +38,8 @@ vec3 baseRadiance(Brdf brdf) {
 #endif
 }
 
-// Sheen takes its light from a ring low over the horizon. Four wide lobes stand for that ring.
+// Sheen takes its light from a ring low over the horizon. Four wide lobes stand for that ring. At roughness 0.5 their
+// reflections are about a radian wide, so they nearly meet. The weights give them the mean direction in the table.
 vec3 sheenRadiance(Brdf brdf) {
   vec3 normal = brdf.base.normal;
   vec3 up = normal * brdf.sheenTerms.y;

@@ -46,14 +46,16 @@ struct Brdf {
   vec3 grain;
 };
 
-// A pixel sees a spread of normals, which blurs reflections as roughness does (Kaplanyan 2016).
+// A pixel sees a spread of normals, which blurs reflections as roughness does (Kaplanyan 2016). Alpha squared is
+// twice the slopes' variance, and that of a box half a pixel wide is 1/48 of `normalSpread`; so 0.04. The cap keeps a
+// crease, where the spread means nothing, from looking rougher than 0.56.
 float filteredRoughness(float roughness, float normalSpread) {
   return sqrt(sqrt(min(squared(roughness * roughness) + min(0.04 * normalSpread, 0.1), 1.0)));
 }
 
 Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
   Lobe lobe;
-  // A shading normal may face away from the camera. Bend it until it does not.
+  // A shading normal may face away from the camera. Bend it until it is about a degree inside.
   lobe.normal = unit(normal + view * max(0.02 - dot(normal, view), 0.0));
   lobe.NoV = clamp(dot(lobe.normal, view), 1e-3, 1.0);
   lobe.roughness = roughness;
@@ -65,17 +67,19 @@ Lobe makeLobe(vec3 normal, vec3 view, float roughness, out vec4 table) {
 void finishLobe(inout Lobe lobe, vec3 view, vec4 table) {
   lobe.albedo = lobe.f0 * table.x + lobe.f90 * table.y;
   // A lobe has a wide part from F0, and a narrower one from F90 that lies nearer the mirror direction. One round lobe
-  // stands for both, until the first is so rough that it takes the same light as a diffuse surface.
+  // stands for both, until the first is so rough that it takes the same light as a diffuse surface. At roughness 1,
+  // GGX has as many facets in every direction; at 0.5 its lobe is still a quarter as wide.
   float grazing = lobe.f90.g * table.y / max(lobe.albedo.g, 1e-6);
   lobe.diffuseShare = (1.0 - grazing) * smoothstep(0.5, 1.0, lobe.roughness);
   grazing = saturate(grazing / max(1.0 - lobe.diffuseShare, 1e-6));
   lobe.lean = mix(table.z, table.w, grazing);
   lobe.direction = unit(mix(lobe.normal, reflect(-view, lobe.normal), lobe.lean));
-  // Reflection squeezes a lobe sideways by NoV, until it is so wide that the horizon bounds it.
+  // Reflection squeezes a lobe sideways by NoV, until it is so wide that the horizon bounds it. At grazing angles,
+  // where F90's part counts, integration gives that part the spread of 0.56 to 0.73 times the other's roughness.
   lobe.blur = lobe.roughness * sqrt(sqrt(mix(lobe.NoV, 1.0, squared(lobe.roughness)))) * mix(1.0, 0.7, grazing);
 }
 
-// What light gains by bouncing between microfacets (Fdez-Agüera 2019).
+// What light gains by bouncing between microfacets (Fdez-Agüera 2019). Schlick's weight has a mean of 1/21.
 vec3 scatteringGain(vec3 f0, vec3 f90, vec2 table) {
   return 1.0 / (1.0 - mix(f0, f90, 1.0 / 21.0) * (1.0 - table.x - table.y));
 }
@@ -90,7 +94,7 @@ void mixDielectricAndMetal(inout Brdf brdf, Surface s, vec2 table) {
   vec3 metalF0 = min(s.color, 1.0);
   vec3 metalF90 = vec3(1.0);
 #ifdef IRIDESCENCE
-  float film = s.iridescence * smoothstep(0.0, 10.0, s.iridescenceThickness);
+  float film = s.iridescence * smoothstep(0.0, 10.0, s.iridescenceThickness);  // 10 nm is too thin to show colour
   vec3 overDielectric = F_Film(brdf.base.NoV, u_iridescenceIor, s.iridescenceThickness, f0);
   vec3 overMetal = F_Film(brdf.base.NoV, u_iridescenceIor, s.iridescenceThickness, metalF0);
   f0 = mix(f0, overDielectric, film);
@@ -111,6 +115,7 @@ Brdf makeBrdf(Surface s, float normalSpread) {
   brdf.view = s.view;
   brdf.underCoat = 1.0;
 #if defined(PHONG) || defined(LAMBERT)
+  // The alpha that matches a Phong exponent n is the root of 2 / (n + 2) (Walter et al. 2007).
   brdf.base = makeLobe(s.normal, s.view, sqrt(sqrt(2.0 / (u_shininess + 2.0))), table);
   brdf.base.normal = s.normal;
   brdf.base.f0 = brdf.base.f90 = s.specularColor * s.specular;
@@ -137,7 +142,7 @@ Brdf makeBrdf(Surface s, float normalSpread) {
   float coatRoughness = filteredRoughness(saturate(s.clearcoatRoughness), normalSpread);
   brdf.coat = makeLobe(s.clearcoatNormal, s.view, coatRoughness, table);
   brdf.coat.f90 = vec3(saturate(s.clearcoat));
-  brdf.coat.f0 = 0.04 * brdf.coat.f90;
+  brdf.coat.f0 = 0.04 * brdf.coat.f90;  // KHR_materials_clearcoat gives it an index of refraction of 1.5
   finishLobe(brdf.coat, s.view, table);
   brdf.underCoat = 1.0 - brdf.coat.albedo.r;
 #endif
@@ -152,11 +157,13 @@ vec3 layered(Brdf brdf, vec3 base, vec3 onSheen, vec3 coat) {
   return base * brdf.underCoat + coat;
 }
 
-// The floor keeps the highlight of a point light on a mirror finite, and a light's size widens it.
+// The floor keeps the highlight of a point light on a mirror finite, and a light's size widens it: the halfway vector
+// turns half as far as the light does.
 float widenedAlpha(float roughness, float lightRadius) {
   return min(length(vec2(max(roughness * roughness, 0.002), 0.5 * lightRadius)), 1.0);
 }
 
+// As KHR_materials_anisotropy defines it.
 float anisotropicAlpha(Brdf brdf, float a) { return mix(a, 1.0, squared(brdf.anisotropy)); }
 
 vec3 fresnel(Lobe lobe, vec3 view, vec3 halfway) {
@@ -194,6 +201,7 @@ vec3 specularTerm(Brdf brdf, vec3 light, vec3 halfway, float lightRadius) {
 #if defined(PHONG)
   float NoH = saturate(dot(brdf.base.normal, halfway));
   float NoL = saturate(dot(brdf.base.normal, light));
+  // (n + 8) / (8 pi) is the usual approximation that makes Blinn's lobe reflect all of the light.
   return brdf.base.f0 * (u_shininess + 8.0) / (8.0 * PI) * pow(max(NoH, 1e-4), u_shininess) * NoL;
 #elif defined(ANISOTROPY)
   return fresnel(brdf.base, brdf.view, halfway) * stretchedMicrofacets(brdf, light, halfway, lightRadius);

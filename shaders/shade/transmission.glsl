@@ -7,7 +7,8 @@ uniform float u_transmissionScale;  // texels for an angle of one radian
 vec4 readBehind(Point point, Surface s, vec3 normal, float ior) {
   vec3 leaves = point.position + unit(refract(-point.view, normal, 1.0 / ior)) * s.thickness;
   vec4 projected = u_toTransmitted * vec4(leaves, 1.0);
-  // A facet turns a ray by (ior - 1) times its tilt. What is behind is taken to be a quarter as far as the camera.
+  // Facets tilt by alpha either way, and turn a ray by (ior - 1) times their tilt. The image has no depth, so what
+  // is behind is taken to be a quarter as far as the camera.
   float blur = 2.0 * squared(s.roughness) * min(ior - 1.0, 1.0) * u_transmissionScale / 4.0;
   return textureLod(u_transmitted, projected.xy / max(projected.w, 1e-20), log2(max(blur, 1.0)));
 }
@@ -16,7 +17,7 @@ vec4 readBehind(Point point, Surface s, vec3 normal, float ior) {
 vec3 refractedLight(Point point, Surface s, vec3 normal, out vec3 open) {
   float ior = u_ior < 1.0 ? 1e3 : u_ior;  // glTF writes an infinite one as 0
 #ifdef DISPERSION
-  float spread = (ior - 1.0) * 0.025 * u_dispersion;
+  float spread = (ior - 1.0) * 0.025 * u_dispersion;  // half of (ior - 1) over the Abbe number, which is 20 / dispersion
   vec4 red = readBehind(point, s, normal, max(ior - spread, 1.0));
   vec4 green = readBehind(point, s, normal, ior);
   vec4 blue = readBehind(point, s, normal, ior + spread);

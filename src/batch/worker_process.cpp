@@ -15,6 +15,17 @@
 namespace limn {
 namespace {
 
+/// Mesa and LLVM do not check all their allocations, so a lack of memory may show as a crash just after one has failed.
+void report_crashes_for_memory() {
+  struct sigaction action {};
+  action.sa_handler = [](int number) {
+    if (errno == ENOMEM) _exit(int(Status::Device));
+    std::raise(number);
+  };
+  action.sa_flags = SA_RESETHAND;
+  for (const int number : crash_signals) sigaction(number, &action, nullptr);
+}
+
 [[noreturn]] void serve(Worker& worker, int socket, int threads, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -29,6 +40,7 @@ namespace {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   closefrom(own_socket + 1);
   std::ofstream("/proc/self/oom_score_adj") << 500;  // when memory runs out, the supervisor must live to tell
+  report_crashes_for_memory();
   gl::prepare_driver(threads);
 
   size_t jobs = 0;
@@ -73,6 +85,8 @@ Error WorkerProcess::end() {
   int status = 0;
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, 0), &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == int(Status::Device))
+    return {Status::Device, "its worker could get no more memory"};
   if (WIFEXITED(status))
     return {Status::Bug, bug_message(fmt::format("its worker exited with status {}", WEXITSTATUS(status)))};
   const int number = WTERMSIG(status);

@@ -1,5 +1,6 @@
 // Decoding textures is most of the time that a single picture takes. The usual kind of PNG, 8-bit RGB or RGBA, is
 // therefore inflated by libdeflate and unfiltered here, several rows at once. libspng reads the other kinds.
+// docs/performance.md has what that gains.
 #include "image/png_reader.h"
 
 #include <libdeflate.h>

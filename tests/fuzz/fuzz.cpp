@@ -1,9 +1,11 @@
-// libFuzzer's entry. LIMN_FUZZ_TARGET is json, gltf, glb, obj, frames or pattern; see scripts/fuzz.
+// libFuzzer's entry. LIMN_FUZZ_TARGET is one of the targets of scripts/fuzz.
 #include <unistd.h>
 
 #include <cstdlib>
 #include <fstream>
 
+#include "image/decode.h"
+#include "image/radiance.h"
 #include "load/scene_file/scene_file.h"
 #include "output/outputs.h"
 
@@ -45,6 +47,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   try {
     if (target == "frames") {
       if (limn::select_frames(text, 1000).empty()) std::abort();
+    } else if (target == "png") {
+      limn::image_size({data, size}, 2048);
+      limn::decode_image({data, size});
+    } else if (target == "hdr") {
+      limn::decode_radiance({data, size});
     } else if (target == "pattern") {
       limn::expand(text);
     } else {

@@ -12,7 +12,7 @@ vec3 tonemap_agx(const vec3& color) {
   static const mat3 outset(1.127100582, -0.141329763, -0.141329763, -0.110606643, 1.157823702, -0.110606643,
                            -0.016493939, -0.016493939, 1.251936407);
   static const mat3 to_rec709(1.6605, -0.1246, -0.0182, -0.5876, 1.1329, -0.1006, -0.0728, -0.0083, 1.1187);
-  constexpr float darkest = -12.47393F;
+  constexpr float darkest = -12.47393F;  // 10 stops below a grey of 0.18, and 6.5 above it
   constexpr float brightest = 4.026069F;
   const vec3 x =
       glm::clamp((glm::log2(glm::max(inwards * color, 1e-10F)) - darkest) / (brightest - darkest), 0.0F, 1.0F);

@@ -4,7 +4,7 @@
 
 namespace limn {
 
-/// Khronos PBR Neutral.
+/// Khronos PBR Neutral, with its constants: the toe ends at twice 0.04, and 0.15 is the desaturation.
 inline vec3 tonemap_neutral(vec3 color) {
   constexpr float knee = 0.76F;
   constexpr float headroom = 1 - knee;
