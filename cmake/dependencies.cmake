@@ -14,6 +14,8 @@ find_library(GLU_LIBRARY libGLU.a REQUIRED)
 # Shared libraries take time to load, in every run.
 find_library(DRACO_LIBRARY libdraco.a REQUIRED)
 find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
+find_library(UTF8PROC_LIBRARY libutf8proc.a REQUIRED)
+find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
 find_file(LIMN_DEFAULT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
 
 # Draco exports another version of tinygltf, whose functions would be taken for ours. So tinygltf is compiled here under
@@ -32,6 +34,15 @@ string(REGEX MATCH "^[0-9]+" assimp_major ${assimp_VERSION})
 
 # So is Embree, which only high quality needs.
 find_path(EMBREE_INCLUDE embree3/rtcore.h REQUIRED)
+
+# OpenCASCADE's own CMake package asks for all its modules, the viewers too. Version 7.8 renamed the readers' libraries.
+find_path(OPENCASCADE_INCLUDE STEPCAFControl_Reader.hxx PATH_SUFFIXES opencascade)
+foreach(names IN ITEMS "TKDESTEP;TKXDESTEP" "TKDESTEP;TKSTEP" "TKDEIGES;TKXDEIGES" "TKDEIGES;TKIGES" TKXSBase TKXCAF TKLCAF
+                       TKMesh TKGeomBase TKTopAlgo TKBRep TKMath TKernel)
+  list(GET names -1 name)
+  find_library(OPENCASCADE_${name} NAMES ${names})
+  list(APPEND OPENCASCADE_LIBRARIES ${OPENCASCADE_${name}})
+endforeach()
 
 find_program(GLAD glad PATHS /usr/bin NO_DEFAULT_PATH)
 find_program(GLAD glad REQUIRED)

@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 # The program describes itself, so these cannot fall out of step with it.
 set(described ${PROJECT_BINARY_DIR}/limn.1 ${PROJECT_BINARY_DIR}/scene.schema.json ${PROJECT_BINARY_DIR}/limn.bash)
 add_custom_command(

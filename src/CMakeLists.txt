@@ -7,9 +7,9 @@ function(limn_library folder)
   target_link_libraries(limn_${folder} PUBLIC ${ARGN})
 endfunction()
 
-limn_library(base fmt::fmt glm::glm PkgConfig::libxxhash Threads::Threads)
+limn_library(base fmt::fmt glm::glm PkgConfig::libxxhash Threads::Threads ${UTF8PROC_LIBRARY})
 limn_library(image limn_base PkgConfig::freetype2 PkgConfig::libdeflate PkgConfig::libisal PkgConfig::libturbojpeg
-             PkgConfig::libwebp PkgConfig::OpenEXR PkgConfig::spng PkgConfig::stb)
+             PkgConfig::libwebp PkgConfig::OpenEXR PkgConfig::spng PkgConfig::stb ${ZSTD_LIBRARY})
 limn_library(gl limn_base glad)
 limn_library(scene limn_image)
 limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
@@ -22,6 +22,18 @@ limn_library(cli limn_batch CLI11::CLI11)
 
 add_executable(limn cli/main.cpp)
 target_link_libraries(limn PRIVATE limn_cli)
+
+if(LIMN_CAD AND OPENCASCADE_INCLUDE)
+  add_library(limn_cad MODULE load/cad/module_main.cpp)
+  set_target_properties(limn_cad PROPERTIES PREFIX "" OUTPUT_NAME limn-cad LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(limn_cad PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(limn_cad SYSTEM PRIVATE ${OPENCASCADE_INCLUDE})
+  target_link_libraries(limn_cad PRIVATE glm::glm ${OPENCASCADE_LIBRARIES})
+  add_dependencies(limn limn_cad)
+  install(TARGETS limn_cad DESTINATION ${CMAKE_INSTALL_LIBDIR}/limn)
+endif()
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/limn)
+set_source_files_properties(load/cad/cad.cpp PROPERTIES COMPILE_DEFINITIONS LIMN_MODULES_FROM_PROGRAM="${modules}")
 
 # What never changes is made at build time: the shaders' text and the BRDF's table.
 set(generated ${PROJECT_BINARY_DIR}/generated)

@@ -15,6 +15,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 LIMN = str(Path(os.environ.get("LIMN", ROOT / "build/limn")).resolve())
 CORPUS = ROOT.parent / "shared/corpus"
+DATA = ROOT / "tests/data"
 SIDE = 64
 
 # It sees x and y from -1 to 1, so a unit is 32 pixels.

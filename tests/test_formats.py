@@ -1,12 +1,12 @@
 import struct
-import zipfile
 
 import numpy as np
 import pytest
 from PIL import Image
 from pytest import approx
 
-from helpers import CORPUS, area, at, data, image_bytes, limn, read, render, scene, write
+from helpers import CORPUS, area, at, data, image_bytes, limn, read, render, write
+from meshes import of
 
 OBJ = "v -0.5 -0.5 0\nv 0.5 -0.5 0\nv 0.5 0.5 0\nv 0 0 0\nv -0.5 0.5 0\nf 1 2 3 4 5\n"
 CORNERS = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
@@ -16,10 +16,6 @@ PLY = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float
       "property uchar red\nproperty uchar green\nproperty uchar blue\n{}end_header\n" \
       "0 0 0 200 100 50\n1 0 0 200 100 50\n0 1 0 200 100 50\n{}"
 PLY_MESH = PLY.format("element face 1\nproperty list uchar int vertex_indices\n", "3 0 1 2\n")
-
-
-def of(name, content, **more):
-    return scene({"model": str(write(name, content)), **more})
 
 
 def test_a_concave_obj_face_is_filled_from_both_sides():
@@ -74,17 +70,6 @@ def test_obj_groups_and_materials_keep_their_names():
 
 def test_up_z():
     assert at(data(of("a.stl", STL), "normal", "--up", "z", "--view", "top"), 0.2, 0.2) == approx([0, 1, 0], abs=1e-4)
-
-
-def test_3mf_is_z_up():
-    vertices = "".join('<vertex x="%d" y="%d" z="%d"/>' % (x, z, y) for x, y, z in CORNERS)
-    with zipfile.ZipFile("a.3mf", "w") as file:
-        file.writestr("_rels/.rels", '<Relationships><Relationship Id="r" Target="/3D/3dmodel.model" Type='
-                      '"http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>')
-        file.writestr("3D/3dmodel.model", f'<model><resources><object id="1" type="model"><mesh><vertices>{vertices}'
-                      '</vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object></resources>'
-                      '<build><item objectid="1"/></build></model>')
-    assert area(render(scene({"model": "a.3mf"}))) == approx(0.5, abs=0.02)
 
 
 COLLADA = """<COLLADA version="1.4.1"><asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>

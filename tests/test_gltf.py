@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from helpers import FURNACE, HEADLIGHT, QUAD, UNLIT, Gltf, area, at, busy_model, centroid, data, image_bytes, limn
-from helpers import radiance, read, render, scene, write
+from helpers import DATA, radiance, read, render, scene, write
 
 BLACK = {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0}
 RED_GREEN = [[[255, 0, 0], [0, 255, 0]]]
@@ -218,8 +218,7 @@ def test_webp_and_basis_fallbacks():
     texture["extensions"] = {"KHR_texture_basisu": {"source": model.image(b"\xabKTX 20\xbb")}}
     assert at(render(model.scene()), 0.25)[1] == 255
     del texture["source"]
-    errors = limn(model.save(), status=2).errors
-    assert "KHR_texture_basisu" in errors and "convert" in errors
+    assert "damaged KTX2" in limn(model.save(), status=2).errors
     webp = model.image(image_bytes([[[0, 0, 255]]], "WEBP", lossless=True))
     texture["extensions"] = {"EXT_texture_webp": {"source": webp}}
     assert list(at(render(model.scene()))) == [0, 0, 255, 255]
@@ -231,6 +230,92 @@ def test_meshopt_matches_the_plain_file():
     subprocess.run(["gltfpack", "-cc", "-i", "model.gltf", "-o", "packed.glb"], check=True)
     assert b"EXT_meshopt_compression" in Path("packed.glb").read_bytes()
     assert np.abs(render(scene({"model": "packed.glb"})) - plain).mean() < 1
+
+
+@pytest.mark.parametrize("kind", ["etc1s", "uastc"])
+def test_a_ktx2_texture_is_drawn(kind):
+    def albedo(content):
+        model = Gltf({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})
+        model["extensionsRequired"] = model["extensionsUsed"] = ["KHR_texture_basisu"]
+        model["textures"] = [{"extensions": {"KHR_texture_basisu": {"source": model.image(content)}}}]
+        return data(model.scene(), "albedo", "--size", 256, "--strict")
+
+    texels = np.fromfile(DATA / f"patches_{kind}.rgba", "u1", 50 * 38 * 4).reshape(38, 50, 4)
+    assert (albedo((DATA / f"patches_{kind}.ktx2").read_bytes()) == albedo(image_bytes(texels))).all()
+
+
+def test_the_second_version_of_meshopt_with_its_colour_filter():
+    waves = scene({"model": str(DATA / "waves_meshopt.gltf")})
+    position, albedo = data(waves, "position", "--strict")[17:47, 17:47], data(waves, "albedo")[17:47, 17:47]
+    x, y = np.moveaxis(position[..., :2] + 0.5, -1, 0)
+    assert position[..., 2] == approx(np.sin(x * 19 * 0.7) * np.cos(y * 19 * 0.4) / 8, abs=0.012)
+    assert albedo == approx(np.stack([x, y, np.full_like(x, 0.5)], -1), abs=0.003)
+
+
+def test_harmless_breaches_are_warnings():
+    model = Gltf({"emissiveFactor": [0, 1, 0, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}})
+    model["accessors"][0]["byteOffset"] = None
+    errors = limn(model.save(), "-o", "a.png").errors
+    assert "emissiveFactor" in errors and "byteOffset" in errors
+    assert at(radiance(model.scene(environment="none")))[:3] == approx([0, 1, 0], abs=1e-3)
+
+
+@pytest.mark.parametrize("quality", ["standard", "high"])
+@pytest.mark.parametrize("kind, lens", [("perspective", {"yfov": 0.1}), ("orthographic", {"xmag": 1, "ymag": 1})])
+def test_a_models_camera_clips_at_both_ends(kind, lens, quality):
+    model = Gltf()
+    model["nodes"] += [{"mesh": 0, "translation": [0, 0, 3]}, {"camera": 0, "translation": [0, 0, 5]}]
+    model["scenes"][0]["nodes"] = [0, 1, 2]
+    for near, far, depth in [(1, 9, 2), (2.1, 9, 5), (2.1, 4.9, 0), (1, 4, 2), (6, 9, 0), (0.1, 0.5, 0)]:
+        model["cameras"] = [{"name": "c", "type": kind, kind: {**lens, "znear": near, "zfar": far}}]
+        limn(model.save(), "--camera", "c", "--quality", quality, "--size", 8, "-o", "a.png", "-o", "depth=a.npy")
+        assert at(read("a.npy")) == approx(depth) and at(read("a.png"))[3] == (255 if depth else 0), (near, far)
+
+
+@pytest.mark.parametrize("quality", ["standard", "high"])
+def test_diffuse_transmission_has_its_own_colour_and_maps(quality):
+    model = Gltf({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0}, "doubleSided": True})
+    model.material["extensions"] = {
+        "KHR_materials_specular": {"specularFactor": 0},
+        "KHR_materials_diffuse_transmission": {
+            "diffuseTransmissionFactor": 0.5, "diffuseTransmissionTexture": model.texture([[[0, 0, 0, 204]]]),
+            "diffuseTransmissionColorFactor": [0, 0.5, 1],
+            "diffuseTransmissionColorTexture": model.texture([[[255, 255, 0]]])}}
+
+    def lit(**lighting):
+        picture = radiance(model.scene(**{"environment": "none", **lighting}), "--quality", quality)
+        return picture[24:40, 24:40, :3].mean((0, 1))
+
+    assert lit(lights=[HEADLIGHT]) == approx([0.6, 0, 0], abs=0.01)
+    assert lit(lights=[{**HEADLIGHT, "direction": [0, 0, 1]}]) == approx([0, 0.2, 0], abs=0.01)
+    assert lit(environment=FURNACE) == approx([0.6, 0.2, 0], abs=0.02)
+
+
+def test_a_surface_that_cannot_be_seen_does_not_decide_the_framing():
+    model = Gltf()
+    limn(model.save(), "-o", "a.png")
+    clear = model.append("materials", {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}})
+    mesh = model.append("meshes", {"primitives": [{**model.primitive, "material": clear}]})
+    model["scenes"][0]["nodes"].append(model.append("nodes", {"mesh": mesh, "scale": [50, 50, 50]}))
+    limn(model.save(), "-o", "b.png")
+    assert np.abs(read("a.png")[..., 3] - read("b.png")[..., 3]).mean() < 0.1
+
+
+@pytest.mark.parametrize("mode", ["BLEND", "MASK"])
+def test_colour_under_zero_alpha_does_not_tint_an_edge(mode):
+    model = Gltf({**UNLIT, "alphaMode": mode})
+    leaf = model.texture([[[0, 255, 0, 255], [255, 0, 255, 0]] * 2] * 2, magFilter=9729)
+    model.material["pbrMetallicRoughness"] = {"baseColorTexture": leaf}
+    picture = radiance(model.scene())
+    assert picture[..., 1].max() > 0.8 and picture[..., 0].max() < 1e-3
+
+
+def test_vrm_and_drc_are_models():
+    model = Gltf()
+    assert area(render(scene({"model": str(write("a.vrm", model.save("a.glb").read_bytes()))}))) == approx(1)
+    write("quad.obj", "".join("v %g %g %g\n" % tuple(corner) for corner in QUAD) + "f 1 2 3\nf 3 2 4\n")
+    subprocess.run([shutil.which("draco_encoder"), "-i", "quad.obj", "-o", "quad.drc"], check=True)
+    assert area(render(scene({"model": "quad.drc"}))) == approx(1)
 
 
 def test_draco_matches_the_plain_file():

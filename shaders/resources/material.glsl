@@ -75,6 +75,12 @@ void applyLayerMaps(inout Surface s, Point point) {
 #ifdef HAS_thicknessMap
   s.thickness *= thicknessMap(point.uv[HAS_thicknessMap]).g;
 #endif
+#ifdef HAS_translucencyMap
+  s.translucency *= translucencyMap(point.uv[HAS_translucencyMap]).a;
+#endif
+#ifdef HAS_translucencyColorMap
+  s.translucencyColor *= translucencyColorMap(point.uv[HAS_translucencyColorMap]).rgb;
+#endif
 #ifdef HAS_iridescenceMap
   s.iridescence *= iridescenceMap(point.uv[HAS_iridescenceMap]).r;
 #endif
@@ -115,6 +121,8 @@ Surface unmappedSurface(Point point) {
   s.sheenRoughness = u_sheenRoughness;
   s.transmission = u_transmission;
   s.thickness = u_thickness * point.scale;
+  s.translucency = u_translucency;
+  s.translucencyColor = u_translucencyColor;
   s.iridescence = u_iridescence;
   s.iridescenceThickness = u_iridescenceThickest;
   s.anisotropy = u_anisotropy;

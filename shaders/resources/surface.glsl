@@ -30,6 +30,8 @@ struct Surface {
   float sheenRoughness;
   float transmission;
   float thickness;
+  float translucency;
+  vec3 translucencyColor;
   float iridescence;
   float iridescenceThickness;
   float anisotropy;

@@ -60,10 +60,10 @@ vec3 ambientLight(Brdf brdf, Surface s, Point point, vec2 pixel) {
   occlusion = min(occlusion, screenOcclusion(point, pixel));  // they measure the same thing, so they do not multiply
 #endif
   vec3 diffuse = environmentDiffuse(s.normal) * occlusion;
-#ifdef TRANSLUCENT
-  diffuse = mix(diffuse, environmentDiffuse(-s.normal) * occlusion, u_translucency);
-#endif
   vec3 base = brdf.diffuse * (diffuse + s.bakedLight);
+#ifdef TRANSLUCENT
+  base += brdf.translucent * (environmentDiffuse(-s.normal) * occlusion + s.bakedLight);
+#endif
 #if !defined(LAMBERT)
   vec3 glossy = baseRadiance(brdf) * lobeOcclusion(brdf.base, occlusion);
   base += brdf.base.albedo * mix(glossy, diffuse, brdf.base.diffuseShare);

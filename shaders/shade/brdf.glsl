@@ -35,6 +35,7 @@ struct Lobe {
 struct Brdf {
   vec3 view;
   vec3 diffuse;
+  vec3 translucent;  // what is scattered through from behind
   vec3 transmitted;
   Lobe base;
   Lobe coat;
@@ -106,7 +107,9 @@ void mixDielectricAndMetal(inout Brdf brdf, Surface s, vec2 table) {
   vec3 metalGain = scatteringGain(metalF0, metalF90, table);
   brdf.base.f0 = mix(f0 * gain, metalF0 * metalGain, s.metallic);
   brdf.base.f90 = mix(f90 * gain, metalF90 * metalGain, s.metallic);
-  brdf.diffuse = s.color * (1.0 - s.metallic) * (1.0 - largest((f0 * table.x + f90 * table.y) * gain));
+  float entering = 1.0 - largest((f0 * table.x + f90 * table.y) * gain);
+  brdf.diffuse = s.color * (1.0 - s.metallic) * entering;
+  brdf.translucent = s.translucencyColor * (1.0 - s.metallic) * entering;
 }
 
 Brdf makeBrdf(Surface s, float normalSpread) {
@@ -128,6 +131,14 @@ Brdf makeBrdf(Surface s, float normalSpread) {
 #ifdef TRANSMISSION
   brdf.transmitted = brdf.diffuse * saturate(s.transmission);
   brdf.diffuse -= brdf.transmitted;
+  brdf.translucent *= 1.0 - saturate(s.transmission);
+#endif
+#ifndef TRANSLUCENCY_COLOR
+  brdf.translucent = brdf.diffuse;
+#endif
+#ifdef TRANSLUCENT
+  brdf.translucent *= saturate(s.translucency);
+  brdf.diffuse *= 1.0 - saturate(s.translucency);
 #endif
 #ifdef ANISOTROPY
   brdf.anisotropy = saturate(s.anisotropy);
@@ -191,7 +202,7 @@ float stretchedMicrofacets(Brdf brdf, vec3 light, vec3 halfway, float lightRadiu
 vec3 diffuseTerm(Brdf brdf, vec3 light) {
   float cosine = dot(brdf.base.normal, light);
 #ifdef TRANSLUCENT
-  return brdf.diffuse OVER(PI) * mix(saturate(cosine), saturate(-cosine), u_translucency);
+  return (brdf.diffuse * saturate(cosine) + brdf.translucent * saturate(-cosine)) OVER(PI);
 #else
   return brdf.diffuse OVER(PI) * saturate(cosine);
 #endif

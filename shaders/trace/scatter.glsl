@@ -103,9 +103,11 @@ Branch reflectionBranch(Incidence ray, Lobe lobe, Facets facets, vec3 facet, vec
 Branch diffuseBranch(Incidence ray, Brdf brdf) {
   vec2 random = ray.bodyRandom;
   vec3 normal = brdf.base.normal;
+  vec3 color = brdf.diffuse;
   float behind = 0.0;
 #ifdef TRANSLUCENT
-  behind = u_translucency;
+  behind = largest(brdf.translucent) / max(largest(brdf.translucent) + largest(brdf.diffuse), 1e-9);
+  color = random.y < behind ? brdf.translucent / behind : brdf.diffuse / max(1.0 - behind, 1e-9);
   normal *= random.y < behind ? -1.0 : 1.0;
   random.y = random.y < behind ? random.y / behind : (random.y - behind) / (1.0 - behind);
 #endif
@@ -115,12 +117,12 @@ Branch diffuseBranch(Incidence ray, Brdf brdf) {
   branch.density = cosine / PI;
   branch.event = EVENT_DIFFUSE;
   vec3 sheen = sheenTerm(brdf, branch.direction, unit(branch.direction + brdf.view));
-  branch.weight = layered(brdf, brdf.diffuse, sheen OVER(branch.density * max(1.0 - behind, 1e-3)), vec3(0.0));
+  branch.weight = layered(brdf, color, sheen OVER(branch.density * max(1.0 - behind, 1e-3)), vec3(0.0));
   sheen = sheenTerm(brdf, ray.light, unit(ray.light + brdf.view));
   branch.light = layered(brdf, diffuseTerm(brdf, ray.light), sheen, vec3(0.0));
   branch.light *= lightShare(ray, abs(dot(normal, ray.light)) / PI + 1e-9);
 #ifdef SHEEN
-  branch.albedo = layered(brdf, brdf.diffuse, brdf.sheenTerms.xxx, vec3(0.0));
+  branch.albedo = layered(brdf, color, brdf.sheenTerms.xxx, vec3(0.0));
 #else
   branch.albedo = branch.weight;
 #endif

@@ -1,8 +1,11 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
+#include <memory>
 #include <numeric>
 
 namespace limn {
@@ -26,6 +29,34 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string lower_case(std::string text) {
   for (char& letter : text) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+std::string folded(std::string_view name) {
+  uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const uint8_t*>(name.data()), utf8proc_ssize_t(name.size()), &mapped,
+                   utf8proc_option_t(UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<uint8_t, decltype(&std::free)> owned(mapped, std::free);
+  if (size >= 0) return {mapped, mapped + size};
+  if (size != UTF8PROC_ERROR_INVALIDUTF8) throw std::bad_alloc();
+  std::string utf8;
+  for (const char letter : name) {
+    std::array<uint8_t, 4> bytes{};
+    utf8.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(uint8_t(letter), bytes.data()));
+  }
+  return folded(utf8);
+}
+
+std::string percent_decoded(std::string_view uri) {
+  std::string text;
+  for (size_t i = 0; i < uri.size(); ++i) {
+    uint8_t byte = 0;
+    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
+                        std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
+    text += escape ? char(byte) : uri[i];
+    if (escape) i += 2;
+  }
   return text;
 }
 

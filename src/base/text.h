@@ -10,11 +10,15 @@
 namespace limn {
 
 std::string lower_case(std::string text);
+/// Equal for names that differ only in capitals or Unicode form. Text that is not UTF-8 is taken to be Latin-1.
+std::string folded(std::string_view name);
 std::string_view trimmed(std::string_view text);
 /// Splits at any of `separators`, and trims each part.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// Undoes the escapes of a URI.
+std::string percent_decoded(std::string_view uri);
 
 /// The number that is the whole of `text`, in any locale.
 template <class Number>

@@ -61,6 +61,9 @@ struct Job {
   Delivery delivery;
   Schedule schedule;
   Check check;
+
+  /// For {ext}.
+  [[nodiscard]] std::string extension() const { return extension_of(input).erase(0, 1); }
 };
 
 /// One picture's part of a file that gathers many.

@@ -1,26 +1,51 @@
 #include "batch/job_list.h"
 
+#include "base/text.h"
 #include "batch/plan.h"
+#include "load/zipped_model.h"
 
 namespace limn {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Path> models_under(const Path& folder) {
-  std::vector<Path> models;
+std::vector<Path> files_under(const Path& folder) {
+  std::vector<Path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     // Such as .git, and the ._ twins that macOS leaves.
     const bool hidden = entry->path().filename().native().starts_with('.');
     if (hidden) entry.disable_recursion_pending();
     std::error_code ignored;
-    if (!hidden && is_model_file(entry->path()) && !entry->is_directory(ignored)) models.push_back(entry->path());
+    if (!hidden && !entry->is_directory(ignored)) files.push_back(entry->path());
   }
   if (error) bad_input("{}: cannot search the folder: {}", folder.string(), error.message());
-  if (models.empty()) bad_input("{}: the folder holds no models", folder.string());
-  std::ranges::sort(models);
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<Path> models_under(const Path& folder, const Warn& warn) {
+  std::vector<Path> models;
+  for (const Path& file : files_under(folder)) {
+    if (const auto advice = conversion_advice(file)) warn(fmt::format("{} is left out: {}", file.string(), *advice));
+    if (is_model_file(file) && (extension_of(file) != ".zip" || may_hold_a_model(file))) models.push_back(file);
+  }
+  if (models.empty()) bad_input("{}: the folder holds no models that limn reads", folder.string());
   return models;
+}
+
+/// Where two files of a folder differ only in their extensions, and the outputs would not, each name keeps its own.
+void tell_twins_apart(std::span<Job> jobs) {
+  const std::vector<std::string>& outputs = jobs[0].delivery.outputs;
+  const auto has_extension = [](const std::string& output) {
+    return lower_case(output).find("{ext}") != std::string::npos;
+  };
+  if (!outputs.empty() && std::ranges::all_of(outputs, has_extension)) return;
+  std::map<std::string, int> uses;
+  for (const Job& job : jobs) ++uses[job.name];
+  for (Job& job : jobs) {
+    if (uses[job.name] > 1) job.name += Path(job.input).extension().string();
+  }
 }
 
 /// Whether the job is one picture, as far as can be told without reading anything.
@@ -62,7 +87,7 @@ std::vector<Prefix> sorted_prefixes(const std::vector<Job>& jobs) {
     for (const FileUse& use : expected_uses(job)) {
       if (use.spans_jobs) continue;
       const Pattern pattern(use.pattern);
-      const Path start = pattern.start({job.name, "", "", ""});
+      const Path start = pattern.start({job.name, "", "", "", 0, job.extension()});
       Path& folder = folders[start.parent_path()];
       if (folder.empty()) folder = identity_of(start.parent_path());
       prefixes.push_back(
@@ -75,17 +100,19 @@ std::vector<Prefix> sorted_prefixes(const std::vector<Job>& jobs) {
 
 }  // namespace
 
-std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::string>& inputs) {
+std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::string>& inputs, const Warn& warn) {
   std::vector<Job> jobs;
   for (const std::string& input : inputs) {
     std::error_code ignored;
     const bool is_folder = fs::is_directory(input, ignored);
-    for (const Path& file : is_folder ? models_under(input) : std::vector<Path>{input}) {
+    const size_t first = jobs.size();
+    for (const Path& file : is_folder ? models_under(input, warn) : std::vector<Path>{input}) {
       Job& job = jobs.emplace_back(settings);
       job.input = file;
       job.name = is_folder ? file.lexically_relative(input).replace_extension() : file.stem();
       if (job.name != file.stem()) job.label = job.name;
     }
+    tell_twins_apart(std::span(jobs).subspan(first));
   }
   return jobs;
 }

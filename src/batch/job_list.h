@@ -5,8 +5,10 @@
 
 namespace limn {
 
+using Warn = std::function<void(const std::string&)>;
+
 /// One job like `settings` for each input, and for each model under an input that is a folder, in sorted order.
-std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::string>& inputs);
+std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::string>& inputs, const Warn& warn);
 
 /// Numbers the jobs of a run, and decides how they are dealt out to shards.
 void arrange(std::vector<Job>& jobs);

@@ -149,8 +149,10 @@ void PathLedger::announce(const Job& job, const std::vector<FileUse>& uses) {
   if (is_stream_) folders_.clear();
   accounts_[job.index] = {job.input, {}, job};
   unsearched_[stays_in_its_folder(job) ? locate(job.input).identity.parent_path() : "/"].insert(job.index);
-  Footprint known{
-      .inputs = {job.input, job.subject.stage}, .uses = uses, .runs = {{{job.name, "", "", ""}}}, .frames = {0}};
+  Footprint known{.inputs = {job.input, job.subject.stage},
+                  .uses = uses,
+                  .runs = {{{job.name, "", "", "", 0, job.extension()}}},
+                  .frames = {0}};
   std::erase_if(known.uses, [](const FileUse& use) { return !Pattern(use.pattern).is_fixed(); });
   enter(job, known, false);
 }

@@ -5,6 +5,7 @@
 #include "batch/references.h"
 #include "load/json.h"
 #include "output/camera_export.h"
+#include "scene/strays.h"
 
 namespace limn {
 namespace {
@@ -77,9 +78,10 @@ Plan::Plan(Job job, Assets& assets) : job_(std::move(job)) {
   }
   warnings_ = assets.warnings();
   warn_of_idle_options();
+  frames_ = select_frames(job_.subject.frames, takes_[0].sequence->frames());
+  if (is_model_file(job_.input)) warn_of_strays();
   if (job_.subject.strict && !warnings_.empty()) bad_input("{} (an error with --strict)", warnings_[0]);
 
-  frames_ = select_frames(job_.subject.frames, takes_[0].sequence->frames());
   viewpoints_ = takes_[0].sequence->first().viewpoints.size();
   total_ = takes_.size() * viewpoints_ * frames_.size();
   choose_outputs();
@@ -146,6 +148,16 @@ void Plan::warn_of_idle_options() {
   }
 }
 
+void Plan::warn_of_strays() {
+  const Shot shot = takes_[0].sequence->shot(0, {frames_[0]});
+  if (const std::optional<double> factor = shot.is_fitted ? stray_factor(*shot.world) : std::nullopt) {
+    warnings_.push_back(
+        fmt::format("{}: the picture is nearly empty, because a few faces far from the rest make the model {:.0f} "
+                    "times as large; delete them, or place the camera yourself",
+                    job_.input, *factor));
+  }
+}
+
 Footprint Plan::footprint() const {
   Footprint footprint{.inputs = inputs_, .uses = file_uses(job_, outputs_), .runs = {}, .frames = frames_};
   const bool is_one_file =
@@ -189,7 +201,8 @@ Plan::Entry Plan::numbered(size_t number) const {
           run % viewpoints_,
           number,
           {job_.name, scene.viewpoints[run % viewpoints_].name, take.variant,
-           fmt::format("{}x{}", scene.output.size.x, scene.output.size.y), frames_[number % frames_.size()]}};
+           fmt::format("{}x{}", scene.output.size.x, scene.output.size.y), frames_[number % frames_.size()],
+           job_.extension()}};
 }
 
 std::string Plan::describe(const Entry& entry) const {

@@ -44,6 +44,7 @@ class Plan {
   void open_takes(Assets& assets);
   void choose_outputs();
   void warn_of_idle_options();
+  void warn_of_strays();
   [[nodiscard]] Entry numbered(size_t number) const;
   [[nodiscard]] size_t first_of_shard() const;
 

@@ -78,7 +78,7 @@ void add_job_options(CLI::App& app, JobArguments& arguments) {
   Job& job = arguments.job;
   add_repeatable(app, "-o,--output", job.delivery.outputs, "[PASS=]PATTERN",
                  "Where to write; the extension picks the format, and - is standard output. The pattern takes {name}, "
-                 "{view}, {variant}, {size} and ####. "
+                 "{ext}, {view}, {variant}, {size} and ####. "
                  "Passes: color, depth, id, normal, camera-normal, position, albedo, uv, flow (each also as "
                  "PASS-preview), labels, cameras, coco, sheet. Repeatable");
   add_scene_options(app, arguments);

@@ -17,7 +17,7 @@ int for_each_input(const Arguments& arguments, const std::function<void(const Jo
   Status status = Status::Done;
   Assets assets;
   const Allowance allowance = read_allowance();
-  for (const Job& job : expand_inputs(make_job(arguments.render), arguments.render.inputs)) {
+  for (const Job& job : expand_inputs(make_job(arguments.render), arguments.render.inputs, print_warning)) {
     const CrashNotice notice(job.input);
     const MemoryCeiling ceiling(allowance);
     Outcome outcome;
@@ -54,6 +54,25 @@ OrderedJson count_geometry(const World& world) {
           {"materials", materials.size()}, {"textures", textures.size()}};
 }
 
+template <class Named>
+void add_names(const std::vector<Named>& items, std::vector<std::string>& names) {
+  std::set<std::string> known = {""};
+  for (const Named& item : items) {
+    if (known.insert(item.name).second) names.push_back(item.name);
+  }
+}
+
+/// The one that the file counts in, if it says. Bounds are then in metres.
+OrderedJson unit_of(const Model& model) {
+  if (model.unit == 0) return {};
+  const std::map<double, std::string> names = {{1e-6, "micrometre"}, {1e-3, "millimetre"}, {0.01, "centimetre"},
+                                               {0.0254, "inch"},     {0.3048, "foot"},     {1, "metre"}};
+  for (const auto& [metres, name] : names) {
+    if (std::abs(model.unit / metres - 1) < 1e-5) return name;
+  }
+  return fmt::format("{:.6g} metres", model.unit);
+}
+
 OrderedJson describe(const Job& job, Assets& assets) {
   assets.begin({{job.subject.asset_roots.begin(), job.subject.asset_roots.end()}, job.subject.allow_missing});
   // A model is described without the studio's light.
@@ -76,7 +95,11 @@ OrderedJson describe(const Job& job, Assets& assets) {
   OrderedJson clips = OrderedJson::array();
   std::vector<std::string> variants;
   std::set<std::string> extensions;
+  std::vector<std::string> node_names;
+  std::vector<std::string> material_names;
   for (const Model* model : models) {
+    add_names(model->rest.nodes, node_names);
+    add_names(model->rest.materials, material_names);
     nodes += model->rest.nodes.size();
     skins += model->skins.size();
     for (size_t i = 0; i < model->clips.size(); ++i) {
@@ -90,6 +113,9 @@ OrderedJson describe(const Job& job, Assets& assets) {
                {"skins", skins},
                {"lights", world.lights.size()},
                {"bounds", box.empty() ? OrderedJson() : bounds},
+               {"unit", is_model_file(job.input) && !models.empty() ? unit_of(*models[0]) : OrderedJson()},
+               {"nodeNames", node_names},
+               {"materialNames", material_names},
                {"cameras", cameras},
                {"clips", clips},
                {"variants", variants},
@@ -115,7 +141,7 @@ int validate_command(const Arguments& arguments) {
   return for_each_input(arguments, [&](Job job, Assets& assets) {
     job.delivery.outputs = {"-"};
     Plan plan(job, assets);
-    for (const std::string& warning : plan.warnings()) print_problem("warning: " + warning);
+    for (const std::string& warning : plan.warnings()) print_warning(warning);
     const Plan::Entry first = plan.entry(0);
     Shot shot;
     for (size_t view = 0; view < first.sequence.first().viewpoints.size(); ++view) shot = first.sequence.shot(view, {});

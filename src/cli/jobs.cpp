@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "batch/job_list.h"
+#include "cli/reporter.h"
 #include "load/json.h"
 #include "output/outputs.h"
 
@@ -142,8 +143,8 @@ std::vector<Job> jobs_of_line(std::string_view line, const std::string& place, c
       if (key != "input" && key != "id" && key != "name") add_words(key, value, words);
     }
     const std::string& input = root.required("input").text();
-    std::vector<Job> jobs =
-        within(place, [&] { return expand_inputs(make_job(parse_job_arguments(words, defaults)), {input}); });
+    std::vector<Job> jobs = within(
+        place, [&] { return expand_inputs(make_job(parse_job_arguments(words, defaults)), {input}, print_warning); });
     for (Job& job : jobs) job.id = failed.id;
     if (jobs.size() == 1) jobs[0].name = root["name"].text_or(jobs[0].name);
     return jobs;

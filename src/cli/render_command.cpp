@@ -147,9 +147,9 @@ int render_command(const Arguments& arguments) {
   const ComparisonReports& reports = arguments.reports;
   if (arguments.render.job.check.reference.empty() &&
       !(reports.json + reports.junit + reports.html + arguments.render.job.check.diff).empty()) {
-    print_problem("warning: nothing is compared without --reference");
+    print_warning("nothing is compared without --reference");
   }
-  return run_list(arguments, expand_inputs(make_job(arguments.render), arguments.render.inputs));
+  return run_list(arguments, expand_inputs(make_job(arguments.render), arguments.render.inputs, print_warning));
 }
 
 int batch_command(const Arguments& arguments) {

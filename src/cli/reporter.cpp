@@ -53,6 +53,8 @@ std::string record_of(const JobResult& result) {
 
 void print_problem(const std::string& message) { print_note(fmt::format("limn: {}\n", printable(message))); }
 
+void print_warning(const std::string& message) { print_problem("warning: " + message); }
+
 void print(const std::string& text) { write_file("-", as_bytes(text)); }
 
 void report_comparisons(const std::vector<Comparison>& comparisons, const ComparisonReports& reports,
@@ -119,7 +121,7 @@ void Reporter::add(JobResult result) {
   if (!outcome.warnings.empty() || outcome.status != Status::Done || !outcome.comparisons.empty() ||
       result.job.schedule.dry_run)
     clear_progress();
-  for (const std::string& warning : outcome.warnings) print_problem("warning: " + warning);
+  for (const std::string& warning : outcome.warnings) print_warning(warning);
   if (outcome.status != Status::Done) {
     print_problem(outcome.error);
     if (!answers_ || !result.job.check.reference.empty())

@@ -7,6 +7,7 @@ namespace limn {
 
 /// A line on standard error. Text from files cannot steer the terminal through it.
 void print_problem(const std::string& message);
+void print_warning(const std::string& message);
 /// Fails if standard output cannot take it.
 void print(const std::string& text);
 

@@ -67,6 +67,19 @@ void weld(Mesh& mesh) {
   gather_vertices(mesh, sources);
 }
 
+PositionWelder::PositionWelder(std::vector<vec3>& positions, size_t expected)
+    : positions_(positions),
+      slots_(std::bit_ceil(2 * expected + 64), none),
+      shift_(64 - std::countr_zero(slots_.size())) {
+  positions_.reserve(expected + expected / 8);
+}
+
+void PositionWelder::grow() {
+  slots_.assign(2 * slots_.size(), none);
+  --shift_;
+  for (uint32_t index = 0; index < positions_.size(); ++index) slot_of(positions_[index]) = index;
+}
+
 void append(Mesh& mesh, const Mesh& part) {
   for (const uvec3& face : part.faces) mesh.faces.push_back(face + uint32_t(mesh.positions.size()));
   const auto extend = [](auto& values, const auto& more) { values.insert(values.end(), more.begin(), more.end()); };

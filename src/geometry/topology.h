@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "scene/mesh.h"
 
 namespace limn {
@@ -14,6 +16,42 @@ std::vector<uint32_t> counting(size_t count);
 
 /// Merges vertices that are alike in every attribute, and drops those that no face uses.
 void weld(Mesh& mesh);
+
+/// Builds a list of positions in which none comes twice.
+class PositionWelder {
+ public:
+  /// `positions` must be empty, and outlive it.
+  PositionWelder(std::vector<vec3>& positions, size_t expected);
+
+  uint32_t index_of(vec3 position) {
+    position += 0.0F;  // -0 and 0 are one place
+    if (2 * positions_.size() >= slots_.size()) grow();
+    uint32_t& slot = slot_of(position);
+    return slot != none ? slot : slot = add(position);
+  }
+  /// Adds it even if it is there.
+  uint32_t add(const vec3& position) {
+    positions_.push_back(position);
+    return uint32_t(positions_.size() - 1);
+  }
+
+ private:
+  static constexpr uint32_t none = ~0U;
+
+  uint32_t& slot_of(const vec3& position) {
+    const auto bits = std::bit_cast<uvec3>(position);
+    const uint64_t hash = (uint64_t{bits.x} << 32 | bits.y) * 0x9e3779b97f4a7c15 + bits.z * 0xc2b2ae3d27d4eb4f;
+    size_t at = hash >> shift_;
+    while (slots_[at] != none && std::bit_cast<uvec3>(positions_[slots_[at]]) != bits)
+      at = (at + 1) & (slots_.size() - 1);
+    return slots_[at];
+  }
+  void grow();
+
+  std::vector<vec3>& positions_;
+  std::vector<uint32_t> slots_;
+  int shift_;
+};
 
 /// Adds `part`, which must have the same attributes as what is there.
 void append(Mesh& mesh, const Mesh& part);

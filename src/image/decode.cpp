@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "base/error.h"
+#include "image/ktx2/ktx2.h"
 #include "image/png_reader.h"
 
 namespace limn {
@@ -68,23 +69,25 @@ ByteImage decode_with_stb(ByteView file) {
 }  // namespace
 
 ivec2 image_size(ByteView file, int largest_side) {
-  if (as_text(file).starts_with("\xabKTX 20")) bad_input("KTX2 images are not supported; convert it to PNG or JPEG");
   ivec2 size{0};
   if (is_png(file)) {
     size = png_size(file);
+  } else if (is_ktx2(file)) {
+    size = ktx2_size(file);
   } else if (is_webp(file)) {
     WebPGetInfo(file.data(), file.size(), &size.x, &size.y);
   } else if (stbi_info_from_memory(file.data(), int(file.size()), &size.x, &size.y, nullptr) == 0) {
     size = ivec2(0);
   }
-  if (size.x <= 0 || size.y == 0) bad_input("not a PNG, JPEG, WebP, TGA, BMP or GIF image, or its header is damaged");
+  if (size.x <= 0 || size.y == 0)
+    bad_input("not a PNG, JPEG, WebP, KTX2, TGA, BMP or GIF image, or its header is damaged");
   size.y = int(std::min<int64_t>(std::abs(int64_t(size.y)), INT32_MAX));  // negative in a top-down BMP
   if (std::max(size.x, size.y) > largest_side) {
     bad_input("the image is {}x{}, and the limit is {} a side", size.x, size.y, largest_side);
   }
-  // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels. WebP has no such bound.
+  // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels. WebP and KTX2 have no such bound.
   constexpr size_t most_pixels_a_byte = size_t{1032} * 8;
-  if (!is_webp(file) && size_t(size.x) * size.y > file.size() * most_pixels_a_byte) {
+  if (!is_webp(file) && !is_ktx2(file) && size_t(size.x) * size.y > file.size() * most_pixels_a_byte) {
     bad_input("damaged image: {} bytes cannot hold {}x{} pixels", file.size(), size.x, size.y);
   }
   return size;
@@ -93,6 +96,7 @@ ivec2 image_size(ByteView file, int largest_side) {
 ByteImage decode_image(ByteView file) {
   if (is_png(file)) return decode_png(file);
   if (is_jpeg(file)) return decode_jpeg(file);
+  if (is_ktx2(file)) return decode_ktx2(file, 0);
   return is_webp(file) ? decode_webp(file, false) : decode_with_stb(file);
 }
 

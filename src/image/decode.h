@@ -5,7 +5,7 @@
 
 namespace limn {
 
-/// The size of a PNG, JPEG, WebP, TGA, BMP or GIF image, from its header alone. Fails if the size is past
+/// The size of a PNG, JPEG, WebP, KTX2, TGA, BMP or GIF image, from its header alone. Fails if the size is past
 /// `largest_side`, or more than so few bytes could hold.
 ivec2 image_size(ByteView file, int largest_side);
 

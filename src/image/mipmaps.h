@@ -15,5 +15,7 @@ using Mipmaps = std::vector<ByteImage>;
 
 /// The levels from `first_level` down to one texel, averaged in linear light.
 Mipmaps make_mipmaps(ByteImage image, Encoding encoding, int first_level = 0);
+/// The same, where the finest levels are given.
+Mipmaps complete_mipmaps(Mipmaps levels, Encoding encoding, int first_level);
 
 }  // namespace limn

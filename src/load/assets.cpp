@@ -4,13 +4,9 @@
 
 #include "base/caps.h"
 #include "load/budgets.h"
-#include "load/gltf/gltf.h"
-#include "load/meshes/import.h"
 
 namespace limn {
 namespace {
-
-bool is_gltf_file(const Path& path) { return extension_of(path) == ".gltf" || extension_of(path) == ".glb"; }
 
 uint64_t stamp_of(const std::vector<Path>& files) {
   Hash hash;
@@ -32,8 +28,6 @@ size_t size_of(const std::vector<Path>& files) {
 }
 
 }  // namespace
-
-bool is_model_file(const Path& path) { return is_gltf_file(path) || is_imported_file(path); }
 
 void Assets::begin(const AssetPolicy& policy) {
   if (policy != std::exchange(policy_, policy)) entries_.clear();
@@ -79,13 +73,8 @@ auto Assets::cached(char kind, const Path& path, const Load& load) {
 std::shared_ptr<const Model> Assets::model(const Path& path) {
   return cached('m', path, [&](Entry& entry) {
     const Bytes file = read_file(path);
-    if (!is_model_file(path)) {
-      bad_input("{}: not a kind of model that limn reads: .gltf, .glb, .obj, .stl, .ply, .fbx, .dae or .3mf",
-                path.string());
-    }
     Companions companions(path, policy_);
-    auto model = std::make_shared<const Model>(is_gltf_file(path) ? load_gltf(file, companions)
-                                                                  : import_model(file, companions));
+    auto model = std::make_shared<const Model>(read_model(file, companions));
     entry.files.insert(entry.files.end(), companions.consulted().begin(), companions.consulted().end());
     entry.warnings = companions.warnings();
     entry.texels = count_texels(*model);

@@ -2,12 +2,9 @@
 
 #include <set>
 
-#include "load/companions.h"
-#include "scene/model.h"
+#include "load/formats.h"
 
 namespace limn {
-
-bool is_model_file(const Path& path);
 
 /// Loads each file once. What one job used stays for the next, as long as the files have not changed.
 class Assets {

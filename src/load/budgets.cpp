@@ -49,6 +49,13 @@ void check_instancing(const std::shared_ptr<const Model>& model, size_t bytes) {
   }
 }
 
+void check_elements(size_t elements, size_t bytes) {
+  constexpr size_t always_allowed = 4'000'000;
+  constexpr size_t elements_a_byte = 256;  // Draco packs a regular grid at some dozens
+  if (elements > always_allowed + bytes * elements_a_byte || elements > 4 * limits::mesh_elements)
+    bad_input("the file asks for {} elements, which is too many for its {} bytes", elements, bytes);
+}
+
 double count_texels(const Model& model) {
   std::set<Texture> textures;
   for (const Material& material : model.rest.materials) {

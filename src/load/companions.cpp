@@ -20,14 +20,15 @@ bool exists(const Path& path) {
   return fs::exists(path, ignored);
 }
 
-/// `folder / relative`, with each step that does not exist spelled as the entry that differs only in capitals.
+/// `folder / relative`, with each step that does not exist spelled as the entry that differs only in capitals or
+/// encoding.
 Path with_disk_case(Path folder, const Path& relative) {
   for (const Path& step : relative) {
     Path next = folder / step;
     if (!limn::exists(next)) {
       std::error_code ignored;
       for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        if (lower_case(entry.path().filename()) == lower_case(step)) next = entry.path();
+        if (folded(entry.path().filename().native()) == folded(step.native())) next = entry.path();
       }
     }
     folder = next;
@@ -53,6 +54,26 @@ Companions::Companions(const Path& model, AssetPolicy policy)
   for (Path& root : policy_.roots) root = resolved(root);
 }
 
+void Companions::enter(const Archive* archive, const std::string& entry) {
+  archive_ = archive;
+  model_ /= entry;
+  folder_ = Path(entry).parent_path();
+}
+
+std::optional<Path> Companions::find_in_archive(const Path& written) const {
+  if (const Archive::Entry* entry = archive_->find((folder_ / written).lexically_normal())) return entry->name;
+  // Sites move textures to a folder of their own.
+  const std::string wanted = folded(written.filename().native());
+  for (const Archive::Entry& entry : archive_->entries()) {
+    if (Path(entry.key).filename() == wanted) return entry.name;
+  }
+  return std::nullopt;
+}
+
+Bytes Companions::read_found(const Path& path) const {
+  return archive_ != nullptr ? archive_->read(*archive_->find(path)) : read_file(path);
+}
+
 bool Companions::in_bounds(const Path& path) const {
   const Path real = resolved(path);
   return !real.empty() && std::ranges::any_of(policy_.roots, [&](const Path& root) {
@@ -67,6 +88,7 @@ std::optional<Path> Companions::find(const std::string& name) {
   }
   if (name.empty() || name.find('\0') != std::string::npos) return std::nullopt;
   const Path written = as_written(name);
+  if (archive_ != nullptr) return find_in_archive(written);
   const bool allowed = in_bounds(folder_ / written);
   std::vector<Path> candidates;
   if (allowed) candidates = {name, written};
@@ -93,6 +115,11 @@ std::vector<Path> Companions::meanings(const std::string& name) const {
   return paths;
 }
 
+void Companions::warn(const std::string& message) {
+  std::string warning = fmt::format("{}: {}", model_.string(), message);
+  if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+}
+
 void Companions::report_missing(const std::string& name) {
   if (!policy_.allow_missing) bad_input("\"{}\" is missing; --allow-missing renders without it", name);
   warn(fmt::format("rendering without \"{}\", which is missing or outside the model's folder and any --asset-root",
@@ -100,7 +127,7 @@ void Companions::report_missing(const std::string& name) {
 }
 
 std::optional<Bytes> Companions::read(const std::string& name) {
-  if (const std::optional<Path> path = find(name)) return read_file(*path);
+  if (const std::optional<Path> path = find(name)) return read_found(*path);
   report_missing(name);
   return std::nullopt;
 }

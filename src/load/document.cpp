@@ -118,7 +118,26 @@ std::optional<std::string> find_pointer(const Json& tree, const Json* value) {
   return std::nullopt;
 }
 
+std::optional<std::string> drop_nulls_in(Json& tree) {
+  std::optional<std::string> first;
+  size_t index = 0;
+  for (auto child = tree.begin(); child != tree.end(); ++index) {
+    const bool is_member = tree.is_object();
+    const bool is_free = is_member && child.key() == "extras";
+    const bool is_dropped = is_member && child->is_null();
+    const std::optional<std::string> rest =
+        is_dropped ? "" : (child->is_structured() && !is_free ? drop_nulls_in(*child) : std::nullopt);
+    if (rest && !first && !is_free) first = pointer_step(is_member ? child.key() : std::to_string(index)) + *rest;
+    child = is_dropped ? tree.erase(child) : std::next(child);
+  }
+  return first;
+}
+
 }  // namespace
+
+std::optional<std::string> Document::drop_nulls() {
+  return text_.find("null") != std::string::npos && root_->is_structured() ? drop_nulls_in(*root_) : std::nullopt;
+}
 
 Document::Document(std::string text, Path file, bool has_lines)
     : text_(std::move(text)), file_(std::move(file)), has_lines_(has_lines) {

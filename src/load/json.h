@@ -93,6 +93,8 @@ class Document {
   void set(const std::string& pointer, const std::string& json, const std::string& origin);
   /// Appends a model to "objects". The name of a file need not be UTF-8, so it cannot go through `set`.
   void add_object(const std::string& model, const std::string& name, const std::string& label);
+  /// Removes the members whose value is null, but for those in "extras". Returns the pointer of the first.
+  std::optional<std::string> drop_nulls();
   [[nodiscard]] std::string place_of(const Json* value) const;
 
  private:

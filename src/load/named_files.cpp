@@ -60,12 +60,24 @@ std::vector<std::string> names_in_collada(std::string_view text) {
   return names;
 }
 
+/// A 3DS file ends each name with a zero, after the tag 0xa300 and a length of four bytes.
+std::vector<std::string> names_in_3ds(std::string_view text) {
+  using namespace std::string_view_literals;
+  std::vector<std::string> names;
+  for (size_t at = text.find("\0\xa3"sv); at < text.size() - 6 && text.size() > 6; at = text.find("\0\xa3"sv, at + 1)) {
+    const std::string_view rest = text.substr(at + 6, 256);
+    if (text.substr(at + 3, 3) == "\0\0\0"sv) names.emplace_back(rest.substr(0, rest.find('\0')));
+  }
+  return names;
+}
+
 std::vector<std::string> names_in_model(const Path& path, Companions& companions) {
   const std::string extension = extension_of(path);
-  if (extension == ".gltf" || extension == ".glb") return gltf::uris_in(start_of_gltf(path));
+  if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return gltf::uris_in(start_of_gltf(path));
   if (extension == ".obj") return names_in_obj(read_file(path), companions);
   if (extension == ".fbx") return names_in_fbx(as_text(read_file(path)));
   if (extension == ".dae") return names_in_collada(as_text(read_file(path)));
+  if (extension == ".3ds") return names_in_3ds(as_text(read_file(path)));
   if (extension != ".ply") return {};
   std::string header(size_t{1} << 16, '\0');
   std::ifstream(path, std::ios::binary).read(header.data(), std::streamsize(header.size()));

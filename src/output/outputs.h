@@ -27,7 +27,9 @@ struct Output {
   /// Whether many pictures go into one file.
   [[nodiscard]] bool gathers() const { return is_video || to_stdout || pass >= Pass::Cameras; }
   /// Whether the pictures of several jobs may.
-  [[nodiscard]] bool spans_jobs() const { return pass >= Pass::Coco && !pattern.has(Pattern::Slot::Name); }
+  [[nodiscard]] bool spans_jobs() const {
+    return pass >= Pass::Coco && !pattern.has(Pattern::Slot::Name) && !pattern.has(Pattern::Slot::Ext);
+  }
 
   void add_to(PictureRequest& request, const OutputSettings& settings) const;
 };

@@ -55,7 +55,7 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
 }
 
 size_t Pattern::take_braces(std::string_view rest) {
-  const std::vector<std::string> names = {"name", "view", "variant", "size", "frame"};
+  const std::vector<std::string> names = {"name", "ext", "view", "variant", "size", "frame"};
   const size_t end = rest.find('}');
   if (end == std::string_view::npos)
     bad_input("{}: a brace is not closed; write {{{{ for one that is meant as it is", text_);
@@ -77,6 +77,7 @@ bool Pattern::has(Slot slot) const { return std::ranges::count(pieces_, slot, &P
 std::string Pattern::text_of(const Piece& piece, const NameParts& parts) {
   switch (piece.slot) {
     case Slot::Name: return without_climbing(parts.name);
+    case Slot::Ext: return as_one_step(parts.ext);
     case Slot::View: return as_one_step(parts.view);
     case Slot::Variant: return as_one_step(parts.variant);
     case Slot::Size: return parts.size;
@@ -90,14 +91,15 @@ Path Pattern::expand(const NameParts& parts) const { return start(parts, *this);
 std::string Pattern::start(const NameParts& parts, const Pattern& fixed) const {
   std::string path;
   for (const Piece& piece : pieces_) {
-    if (piece.slot > Slot::Name && !fixed.has(piece.slot)) break;
+    const bool is_open = piece.slot > Slot::Ext || (piece.slot == Slot::Ext && parts.ext.empty());
+    if (is_open && !fixed.has(piece.slot)) break;
     path += text_of(piece, parts);
   }
   return path;
 }
 
 bool Pattern::is_fixed() const {
-  return std::ranges::all_of(pieces_, [](const Piece& piece) { return piece.slot <= Slot::Name; });
+  return std::ranges::all_of(pieces_, [](const Piece& piece) { return piece.slot <= Slot::Ext; });
 }
 
 bool Pattern::matches(const Path& path) const {

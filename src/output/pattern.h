@@ -14,12 +14,13 @@ struct NameParts {
   std::string variant;
   std::string size;
   int frame = 0;
+  std::string ext = {};  // of the input, without the dot
 };
 
-/// An output's name, with {name}, {view}, {variant}, {size}, and the frame as ####, %04d or {frame:4}.
+/// An output's name, with {name}, {ext}, {view}, {variant}, {size}, and the frame as ####, %04d or {frame:4}.
 class Pattern {
  public:
-  enum class Slot { Text, Name, View, Variant, Size, Frame };
+  enum class Slot { Text, Name, Ext, View, Variant, Size, Frame };
 
   explicit Pattern(std::string text);
 
@@ -27,9 +28,9 @@ class Pattern {
   [[nodiscard]] bool has(Slot slot) const;
   /// Whatever the parts hold, the result stays in the pattern's folders. Only the name may add more of them.
   [[nodiscard]] Path expand(const NameParts& parts) const;
-  /// What all its paths start with, given that the slots of `fixed`, and the name, are those of `parts`.
+  /// What all its paths start with, given that the slots of `fixed`, the name and the extension are those of `parts`.
   [[nodiscard]] std::string start(const NameParts& parts, const Pattern& fixed = Pattern("")) const;
-  /// Whether all its paths are one for a given name.
+  /// Whether all its paths are one for a given input.
   [[nodiscard]] bool is_fixed() const;
   /// Whether some parts could give this path.
   [[nodiscard]] bool matches(const Path& path) const;

@@ -41,6 +41,8 @@ struct Camera {
   std::optional<double> focus;
   std::string focus_on;
   double shutter = 0;
+  double near = 0;  // it sees only what lies between these, along its axis
+  double far = infinity;
 };
 
 /// A camera with everything worked out.
@@ -54,6 +56,8 @@ struct View {
   double subject_distance = 1;
   double focus = 1;
   double aperture = 0;
+  double near = 0;
+  double far = infinity;
 
   /// x right, y down, and z the distance along the view axis.
   [[nodiscard]] dvec3 to_camera(const dvec3& point) const { return (point - eye) * axes * dvec3(1, -1, -1); }

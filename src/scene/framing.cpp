@@ -80,6 +80,8 @@ Camera choose_camera(const Scene& scene, const World& world, const Viewpoint& vi
     if (camera.position && camera.target) camera.orbit.distance = glm::distance(*camera.position, *camera.target);
     camera.position.reset();
     camera.pose.reset();
+    camera.near = 0;
+    camera.far = infinity;
     camera.orbit.azimuth = viewpoint.angles->x;
     camera.orbit.elevation = viewpoint.angles->y;
   }
@@ -133,6 +135,8 @@ View make_view(const Aim& aim, double fitted) {
   view.subject_distance = view.to_camera(target).z;
   if (view.subject_distance <= 0) view.subject_distance = aim.bounds.radius() > 0 ? aim.bounds.radius() : 1;
   view.aperture = camera.aperture;
+  view.near = camera.near;
+  view.far = camera.far > camera.near ? camera.far : infinity;
   view.focus = camera.focus_on.empty() ? camera.focus.value_or(view.subject_distance)
                                        : view.to_camera(locate(aim.world, camera.focus_on)).z;
   return view;

@@ -23,6 +23,8 @@ std::string_view name_of(Map map) {
                                        "iridescence",
                                        "iridescenceThickness",
                                        "anisotropy",
+                                       "translucency",
+                                       "translucencyColor",
                                        "bump",
                                        "displacement",
                                        "parallax",
@@ -38,6 +40,7 @@ Encoding Material::encoding(Map map) const {
     case Map::SpecularColor:
     case Map::SpecularGlossiness:
     case Map::SheenColor:
+    case Map::TranslucencyColor:
     case Map::Light: return Encoding::Srgb;
     default: return Encoding::Linear;
   }

@@ -27,6 +27,8 @@ enum class Map {
   Iridescence,
   IridescenceThickness,
   Anisotropy,
+  Translucency,
+  TranslucencyColor,
   Bump,
   Displacement,
   Parallax,
@@ -74,6 +76,7 @@ struct Factors {
   float anisotropy = 0;
   float anisotropy_rotation = 0;
   float translucency = 0;
+  vec3 translucency_color{1};
   float bump_scale = 0.01F;
   float displacement_scale = 0.1F;
   float parallax_scale = 0.05F;
@@ -91,6 +94,7 @@ struct Material : Factors {
   Shading shading = Shading::Pixel;
   AlphaMode alpha_mode = AlphaMode::Opaque;
   Cull cull = Cull::Auto;
+  bool translucency_has_own_color = false;  // as in glTF; otherwise what passes takes the base colour
   bool wireframe = false;
   bool vertex_colors = true;
   bool depth_test = true;

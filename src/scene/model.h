@@ -23,7 +23,9 @@ using Placements = std::shared_ptr<const std::vector<Placement>>;
 struct Primitive {
   MeshRef mesh;
   size_t material = 0;
-  std::map<std::string, size_t> variants;  // the material under each variant that changes it
+  std::map<std::string, size_t> variants = {};  // the material under each variant that changes it
+  dvec3 origin{0};                              // of the mesh, whose floats could not hold coordinates far from it
+  MeshRef borders = nullptr;                    // as lines: those between the faces of a CAD solid
 };
 
 /// Indices are -1 for none.
@@ -80,7 +82,9 @@ struct Model {
   std::vector<Clip> clips;
   std::vector<std::string> variants;
   std::vector<std::string> extensions;
-  bool z_up = false;  // as its format or the file says
+  bool z_up = false;           // as its format or the file says
+  bool z_up_as_input = false;  // by custom, which counts only where the file is itself what is rendered
+  double unit = 0;  // the metres that the file counts in, or 0 if it does not say. The nodes are in metres if it does.
 };
 
 }  // namespace limn

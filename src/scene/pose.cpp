@@ -48,6 +48,9 @@ void append(World& world, const World& local, const Placement& placement, uint64
   if (world.lights.size() > limits::lights) bad_input("the scene has more than {} lights", limits::lights);
   for (NamedCamera named : local.cameras) {
     named.camera.pose = matrix * named.camera.pose.value_or(dmat4(1));
+    const double scale = std::cbrt(std::abs(glm::determinant(dmat3(matrix))));
+    named.camera.near *= scale;
+    named.camera.far *= scale;
     world.cameras.push_back(std::move(named));
   }
 }
@@ -109,11 +112,12 @@ void add_node_mesh(World& world, const ModelUse& use, const ModelState& state, i
     const Material& material = replaced == use.materials.end() ? state.materials[slot] : *replaced->second;
     key = child_key(key, 0);
     if (!node.instances) {
-      add_mesh(world, mesh, material, {matrix}, key);
+      add_mesh(world, mesh, material, {matrix * translation(primitive.origin)}, key);
       continue;
     }
     for (const Placement& copy : *node.instances) {
-      add_mesh(world, mesh, material, {matrix * copy.matrix, copy.tint}, child_key(key, copy.number));
+      add_mesh(world, mesh, material, {matrix * copy.matrix * translation(primitive.origin), copy.tint},
+               child_key(key, copy.number));
     }
   }
 }

@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "image/image.h"
+#include "image/mipmaps.h"
 #include "image/radiance.h"
 
 namespace limn {
@@ -18,6 +18,8 @@ struct Lazy {
   size_t cost = 0;                                  // roughly how long decoding takes, to start the longest first
   ivec2 size{0};                                    // if it is known before decoding
   std::function<Pixels()> decode_halved = nullptr;  // if that takes much less memory than halving afterwards
+  int stored_levels = 1;                            // mipmaps that the file holds
+  std::function<Pixels(int)> decode_level = nullptr;
   uint64_t serial = next_serial();
 };
 
@@ -31,6 +33,9 @@ constexpr size_t huge_texels = size_t{1} << 26;
 /// Checks the header now. Messages, now or on decoding, start with `name`.
 Texture texture_from_file(Bytes file, const std::string& name);
 Texture texture_from_pixels(ByteImage image);
+
+/// The levels from `first_level` down to one texel.
+Mipmaps decode_mipmaps(const Texture& texture, Encoding encoding, int first_level);
 
 enum class Wrap { Repeat, Clamp, Mirror };
 enum class Filter { None, Nearest, Linear };

@@ -3,8 +3,16 @@
 namespace limn {
 namespace {
 
+bool is_invisible(const Instance& instance) {
+  if (instance.traits.cuts_mask != 0) return true;
+  const Material& material = *instance.material;
+  if (material.shader || material.alpha_mode == AlphaMode::Opaque) return false;
+  const float opacity = material.opacity * instance.tint.a;
+  return material.alpha_mode == AlphaMode::Mask ? opacity < material.alpha_cutoff : opacity <= 0;
+}
+
 double reach(const Instance& instance, const dvec3& direction, double floor) {
-  if (instance.traits.cuts_mask != 0) return floor;
+  if (is_invisible(instance)) return floor;
   const dvec3 local = direction * dmat3(instance.matrix);
   double offset = glm::dot(direction, dvec3(instance.matrix[3]));
   if (instance.traits.faces_camera)

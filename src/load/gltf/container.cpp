@@ -1,11 +1,11 @@
 #include "load/gltf/container.h"
 
-#include <meshoptimizer.h>
-
 #include <cstring>
 
 #include "base/caps.h"
 #include "base/text.h"
+#include "load/budgets.h"
+#include "load/gltf/meshopt.h"
 
 namespace tinygltf {
 std::string base64_decode(const std::string& text);  // exported, but declared only in the implementation
@@ -43,18 +43,6 @@ Chunks split_glb(ByteView file) {
   return chunks;
 }
 
-std::string percent_decoded(std::string_view uri) {
-  std::string text;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    uint8_t byte = 0;
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
-                        std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
-    text += escape ? char(byte) : uri[i];
-    if (escape) i += 2;
-  }
-  return text;
-}
-
 }  // namespace
 
 std::vector<std::string> uris_in(ByteView start) {
@@ -72,11 +60,10 @@ std::vector<std::string> uris_in(ByteView start) {
 Container::Container(ByteView file, Companions& companions) : companions_(companions), bytes_read_(file.size()) {
   Chunks chunks{file, {}};
   if (as_text(file).starts_with("glTF")) chunks = within(companions.model(), [&] { return split_glb(file); });
-  if (as_text(file).starts_with("version https://git-lfs")) {
-    bad_input("{}: this is a Git LFS pointer, not the model; run `git lfs pull`", companions.model().string());
-  }
   binary_chunk_ = chunks.binary;
   document_ = std::make_unique<Document>(std::string(as_text(chunks.json)), companions.model());
+  if (const std::optional<std::string> first = document_->drop_nulls())
+    companions.warn(fmt::format("{} is null, which glTF does not allow, so it is left out", *first));
 }
 
 std::optional<Bytes> Container::read_uri(Field uri) {
@@ -124,56 +111,24 @@ ByteView Container::slice(Field range) {
   return bytes.subspan(offset, length);
 }
 
-Bytes Container::decode_meshopt(Field compression) {
-  const ByteView source = slice(compression);
-  const size_t count = compression.required("count").integer(1, limits::mesh_elements);
-  const size_t stride = compression.required("byteStride").integer(2, 256);
-  const std::string& mode = compression.required("mode").text();
-  const std::string filter = compression["filter"].text_or("NONE");
-  // meshoptimizer asserts all of this.
-  const bool attributes = mode == "ATTRIBUTES" && stride % 4 == 0;
-  const bool indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
-  const bool filters =
-      filter == "NONE" || (attributes && (filter == "EXPONENTIAL" || (filter == "OCTAHEDRAL" && stride <= 8) ||
-                                          (filter == "QUATERNION" && stride == 8)));
-  if (!(attributes || indices) || !filters)
-    compression.fail("mode {} and filter {} do not suit {} elements of {} bytes", mode, filter, count, stride);
-  if (count * stride > source.size() * limits::expansion)
-    compression.fail("{} bytes cannot hold {} elements", source.size(), count);
-  spend(compression, count);
-
-  Bytes bytes(count * stride);
-  int (*decode)(void*, size_t, size_t, const uint8_t*, size_t) = meshopt_decodeVertexBuffer;
-  if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
-  if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-  if (decode(bytes.data(), count, stride, source.data(), source.size()) != 0)
-    compression.fail("the compressed data is damaged");
-  if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
-  if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
-  if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
-  return bytes;
-}
-
 ByteView Container::view(int index) {
   const Field view = root()["bufferViews"].item(index);
-  const Field compression = view.path("extensions/EXT_meshopt_compression");
+  const Field ratified = view.path("extensions/KHR_meshopt_compression");
+  const Field compression = ratified ? ratified : view.path("extensions/EXT_meshopt_compression");
   if (!compression) return slice(view);
-  if (!decoded_views_.contains(index)) decoded_views_[index] = decode_meshopt(compression);
+  if (!decoded_views_.contains(index)) {
+    const ByteView source = slice(compression);
+    spend(compression, compression.required("count").integer(1, limits::mesh_elements));
+    decoded_views_[index] = decode_meshopt(compression, source);
+  }
   return decoded_views_[index];
 }
 
 void Container::spend(Field asker, size_t elements) {
-  expect(asker, elements);
+  asker.blame([&] { expect(elements); });
   spent_ += elements;
 }
 
-void Container::expect(Field asker, size_t elements) const {
-  constexpr size_t always_allowed = 4'000'000;
-  constexpr size_t elements_a_byte = 256;  // Draco packs a regular grid at some dozens
-  const size_t total = spent_ + elements;
-  if (total > always_allowed + bytes_read_ * elements_a_byte || total > 4 * limits::mesh_elements) {
-    asker.fail("the file asks for {} elements, which is too many for its {} bytes", total, bytes_read_);
-  }
-}
+void Container::expect(size_t elements) const { check_elements(spent_ + elements, bytes_read_); }
 
 }  // namespace limn::gltf

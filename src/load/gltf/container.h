@@ -25,12 +25,11 @@ class Container {
   /// Fails if the file, for its size, asks for an unreasonable number of vertices, indices and keys in all.
   void spend(Field asker, size_t elements);
   /// Fails if `spend` would, for elements that will be spent as they are read.
-  void expect(Field asker, size_t elements) const;
+  void expect(size_t elements) const;
 
  private:
   ByteView buffer(int index);
   ByteView slice(Field range);
-  Bytes decode_meshopt(Field compression);
 
   Companions& companions_;
   std::optional<ByteView> binary_chunk_;

@@ -11,7 +11,7 @@ namespace limn {
 namespace gltf {
 namespace {
 
-Light read_light(Field json) {
+Light read_light(Field json, Companions& companions) {
   const std::map<std::string, LightType> types = {
       {"directional", LightType::Directional}, {"point", LightType::Point}, {"spot", LightType::Spot}};
   const auto type = types.find(json.required("type").text());
@@ -19,14 +19,14 @@ Light read_light(Field json) {
   Light light;
   light.type = type->second;
   light.direction = {0, 0, -1};
-  read_properties(json, light);
+  read_properties(json, light, companions);
   return light;
 }
 
-NamedCamera read_camera(Field json, size_t index) {
+NamedCamera read_camera(Field json, size_t index, Companions& companions) {
   NamedCamera named{json["name"].text_or(std::to_string(index)), {}};
   if (json.required("type").text() == "orthographic") named.camera.projection = Projection::Orthographic;
-  read_properties(json, named);
+  read_properties(json, named, companions);
   return named;
 }
 
@@ -108,6 +108,16 @@ void link_nodes(Model& model, const tinygltf::Model& structure, Field json) {
   if (model.order.size() != nodes.size()) json.fail("the nodes form a cycle: one is its own ancestor");
 }
 
+/// The first version of VRM has its figures face -Z.
+void turn_round(Model& model) {
+  const auto root = int(model.rest.nodes.size());
+  for (Node& node : model.rest.nodes) {
+    if (node.parent < 0) node.parent = root;
+  }
+  model.rest.nodes.emplace_back().transform.rotation = dmat3(-1, 0, 0, 0, 1, 0, 0, 0, -1);
+  model.order.insert(model.order.begin(), root);
+}
+
 Skin read_skin(const tinygltf::Skin& source, Field json, Accessors& accessors) {
   if (source.joints.empty()) json.fail("the skin has no joints");
   Skin skin{source.joints, std::vector<dmat4>(source.joints.size(), dmat4(1))};
@@ -126,6 +136,7 @@ Model load_gltf(ByteView file, Companions& companions) {
   gltf::Container container(file, companions);
   const Field root = container.root();
   Model model;
+  model.unit = 1;
   Warnings warnings;
   model.extensions = gltf::check_extensions(root, warnings);
   for (const std::string& warning : warnings) companions.warn(warning);
@@ -135,9 +146,9 @@ Model load_gltf(ByteView file, Companions& companions) {
   ModelState& rest = model.rest;
   rest.materials = gltf::read_materials(container, structure.samplers);
   for (const Field light : root.path("extensions/KHR_lights_punctual/lights").items())
-    rest.lights.push_back(gltf::read_light(light));
+    rest.lights.push_back(gltf::read_light(light, companions));
   for (const Field camera : root["cameras"].items())
-    rest.cameras.push_back(gltf::read_camera(camera, rest.cameras.size()));
+    rest.cameras.push_back(gltf::read_camera(camera, rest.cameras.size(), companions));
   for (const Field variant : root.path("extensions/KHR_materials_variants/variants").items()) {
     model.variants.push_back(variant.required("name").text());
   }
@@ -149,6 +160,7 @@ Model load_gltf(ByteView file, Companions& companions) {
     model.skins.push_back(gltf::read_skin(structure.skins[model.skins.size()], skin, accessors));
   gltf::read_meshes(model, structure, container, accessors);
   model.clips = gltf::read_clips(model, container, accessors);
+  if (extension_of(companions.model()) == ".vrm" && root.path("extensions/VRM")) gltf::turn_round(model);
   return model;
 }
 

@@ -42,7 +42,8 @@ class MaterialReader {
       if (!info) continue;
       if (const TextureUse use = read_texture(info); use.texture) material.maps[map] = use;
     }
-    read_properties(json, material);
+    material.translucency_has_own_color = true;
+    read_properties(json, material, container_.companions());
     return material;
   }
 
@@ -50,12 +51,8 @@ class MaterialReader {
   TextureUse read_texture(Field info) {
     const Field texture = root_["textures"].item(info.required("index").index(root_["textures"].size(), "textures"));
     const Field webp = texture.path("extensions/EXT_texture_webp/source");
-    const Field source = webp ? webp : texture["source"];
-    if (!source && texture.path("extensions/KHR_texture_basisu")) {
-      texture.fail(
-          "limn does not support KHR_texture_basisu, and this texture has no fallback image; convert the model with "
-          "`gltf-transform ktxdecompress in.glb out.glb`");
-    }
+    Field source = webp ? webp : texture["source"];
+    if (!source) source = texture.path("extensions/KHR_texture_basisu/source");  // a fallback image has lost less
     TextureUse use;
     if (!source) container_.companions().warn("rendering without a texture that names no image");
     if (source) use.texture = image(source.index(root_["images"].size(), "images"));

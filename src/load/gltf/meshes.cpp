@@ -4,6 +4,7 @@
 
 #include "geometry/normals.h"
 #include "geometry/topology.h"
+#include "load/face_losses.h"
 #include "load/gltf/draco.h"
 
 namespace limn::gltf {
@@ -73,7 +74,7 @@ class VertexReader {
 };
 
 MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent_uvs, Container& container,
-                  Accessors& accessors) {
+                  Accessors& accessors, FaceLosses& losses) {
   if (const Field draco = field.path("extensions/KHR_draco_mesh_compression"))
     decode_draco(draco, primitive, container, accessors);
   const size_t vertex_count = accessors.count(primitive.attributes.at("POSITION"));
@@ -90,6 +91,7 @@ MeshRef read_mesh(Field field, const tinygltf::Primitive& primitive, int tangent
   Mesh mesh;
   VertexReader(accessors, vertex_count, std::move(only)).read(primitive, mesh);
   assemble(mesh, PrimitiveMode(primitive.mode), primitive.indices >= 0 ? indices : counting(vertex_count));
+  losses.clean(mesh);
   if (tangent_uvs >= 0 && mesh.tangents.empty()) {
     add_tangents(mesh, tangent_uvs);
   } else if (mesh.topology == Topology::Triangles && mesh.positions.size() >= 3 * mesh.faces.size()) {
@@ -137,6 +139,7 @@ void read_meshes(Model& model, const tinygltf::Model& structure, Container& cont
   const std::vector<Material>& materials = model.rest.materials;
   const size_t default_material = materials.size() - 1;
   std::map<std::tuple<Attributes, std::vector<Attributes>, int, int, int>, MeshRef> shared;
+  FaceLosses losses;
   model.meshes.resize(structure.meshes.size());
   for (const int index : wanted) {
     const std::vector<tinygltf::Primitive>& sources = structure.meshes[index].primitives;
@@ -154,11 +157,12 @@ void read_meshes(Model& model, const tinygltf::Model& structure, Container& cont
         }
       }
       MeshRef& mesh = shared[{source.attributes, source.targets, source.indices, source.mode, tangent_uvs}];
-      if (!mesh) mesh = read_mesh(field, source, tangent_uvs, container, accessors);
+      if (!mesh) mesh = read_mesh(field, source, tangent_uvs, container, accessors, losses);
       primitive.mesh = mesh;
       model.meshes[index].push_back(std::move(primitive));
     }
   }
+  container.root()["meshes"].blame([&] { losses.report(container.companions()); });
   check_joints(model, container.root());
 }
 

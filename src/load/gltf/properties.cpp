@@ -62,6 +62,8 @@ std::vector<Property<Material>> material_properties() {
       factor(extension("volume/thicknessFactor"), &Factors::thickness),
       factor(extension("volume/attenuationDistance"), &Factors::attenuation_distance),
       factor(extension("volume/attenuationColor"), &Factors::attenuation_color),
+      factor(extension("diffuse_transmission/diffuseTransmissionFactor"), &Factors::translucency),
+      factor(extension("diffuse_transmission/diffuseTransmissionColorFactor"), &Factors::translucency_color),
       factor(extension("dispersion/dispersion"), &Factors::dispersion),
       factor(extension("iridescence/iridescenceFactor"), &Factors::iridescence),
       factor(extension("iridescence/iridescenceIor"), &Factors::iridescence_ior),
@@ -83,6 +85,16 @@ std::vector<Property<Material>> material_properties() {
 
 }  // namespace
 
+std::vector<double> read_numbers(Field value, size_t width, Companions& companions) {
+  if (width == 1) return {value.number()};
+  const bool is_other_color = width >= 3 && value.is_list() && value.size() == (width == 3 ? 4 : 3);
+  if (!is_other_color) return value.numbers(width);
+  companions.warn(fmt::format("a colour has {} numbers where glTF asks for {}", value.size(), width));
+  std::vector<double> numbers = value.numbers();
+  numbers.resize(width, 1);
+  return numbers;
+}
+
 const std::vector<std::pair<std::string, Map>>& texture_paths() {
   static const std::vector<std::pair<std::string, Map>> paths = {
       {"pbrMetallicRoughness/baseColorTexture", Map::Color},
@@ -102,6 +114,8 @@ const std::vector<std::pair<std::string, Map>>& texture_paths() {
       {extension("iridescence/iridescenceTexture"), Map::Iridescence},
       {extension("iridescence/iridescenceThicknessTexture"), Map::IridescenceThickness},
       {extension("anisotropy/anisotropyTexture"), Map::Anisotropy},
+      {extension("diffuse_transmission/diffuseTransmissionTexture"), Map::Translucency},
+      {extension("diffuse_transmission/diffuseTransmissionColorTexture"), Map::TranslucencyColor},
       {extension("pbrSpecularGlossiness/diffuseTexture"), Map::Color},
       {extension("pbrSpecularGlossiness/specularGlossinessTexture"), Map::SpecularGlossiness},
   };
@@ -130,7 +144,13 @@ const std::vector<Property<Light>>& properties() {
 
 template <>
 const std::vector<Property<NamedCamera>>& properties() {
+  const auto set_near = [](NamedCamera& named, Values v) { named.camera.near = std::max(v[0], 0.0); };
+  const auto set_far = [](NamedCamera& named, Values v) { named.camera.far = v[0] > 0 ? v[0] : infinity; };
   static const std::vector<Property<NamedCamera>> all = {
+      {"perspective/znear", 1, set_near},
+      {"perspective/zfar", 1, set_far},
+      {"orthographic/znear", 1, set_near},
+      {"orthographic/zfar", 1, set_far},
       {"perspective/yfov", 1,
        [](NamedCamera& named, Values v) { named.camera.fov = std::clamp(glm::degrees(v[0]), 1e-3, 179.0); }},
       {"orthographic/ymag", 1,

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "load/companions.h"
 #include "load/json.h"
 #include "scene/model.h"
 
@@ -27,11 +28,14 @@ const std::vector<Property<NamedCamera>>& properties();
 /// Where a material's JSON names each of its textures.
 const std::vector<std::pair<std::string, Map>>& texture_paths();
 
+/// A colour with an alpha too many or too few gets a warning.
+std::vector<double> read_numbers(Field value, size_t width, Companions& companions);
+
 template <class Owner>
-void read_properties(Field json, Owner& owner) {
+void read_properties(Field json, Owner& owner, Companions& companions) {
   for (const Property<Owner>& property : properties<Owner>()) {
-    const Field value = json.path(property.path);
-    if (value) property.set(owner, property.width == 1 ? std::vector{value.number()} : value.numbers(property.width));
+    if (const Field value = json.path(property.path))
+      property.set(owner, read_numbers(value, property.width, companions));
   }
 }
 

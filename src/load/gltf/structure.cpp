@@ -18,6 +18,7 @@ const std::set<std::string_view> supported_extensions = {"EXT_mesh_gpu_instancin
                                                          "KHR_lights_punctual",
                                                          "KHR_materials_anisotropy",
                                                          "KHR_materials_clearcoat",
+                                                         "KHR_materials_diffuse_transmission",
                                                          "KHR_materials_dispersion",
                                                          "KHR_materials_emissive_strength",
                                                          "KHR_materials_ior",
@@ -30,19 +31,20 @@ const std::set<std::string_view> supported_extensions = {"EXT_mesh_gpu_instancin
                                                          "KHR_materials_variants",
                                                          "KHR_materials_volume",
                                                          "KHR_mesh_quantization",
+                                                         "KHR_meshopt_compression",
                                                          "KHR_node_visibility",
+                                                         "KHR_texture_basisu",
                                                          "KHR_texture_transform",
                                                          "KHR_xmp",
-                                                         "KHR_xmp_json_ld"};
+                                                         "KHR_xmp_json_ld",
+                                                         "VRM"};
 
 /// Whether the picture is the same without an optional extension: it holds metadata, sound or physics, or a second form
 /// of data that the file must also have in the usual one.
 bool is_harmless(std::string_view name) {
-  constexpr std::array starts = {"KHR_texture_basisu",
-                                 "EXT_texture_avif",
+  constexpr std::array starts = {"EXT_texture_avif",
                                  "EXT_texture_astc",
                                  "MSFT_texture_dds",
-                                 "KHR_meshopt_compression",
                                  "MSFT_lod",
                                  "MSFT_packing_",
                                  "KHR_audio",
@@ -61,7 +63,10 @@ bool is_harmless(std::string_view name) {
                                  "EXT_structural_metadata",
                                  "EXT_mesh_manifold",
                                  "FB_geometry_metadata",
-                                 "AGI_stk_metadata"};
+                                 "AGI_stk_metadata",
+                                 "VRMC_vrm",
+                                 "VRMC_springBone",
+                                 "VRMC_node_constraint"};
   return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
@@ -152,8 +157,7 @@ std::vector<std::string> check_extensions(Field root, Warnings& warnings) {
   if (!version.text().starts_with("2"))
     version.fail("this is glTF {}, and limn reads 2.0; convert it with gltf-pipeline", version.text());
   for (const Field required : root["extensionsRequired"].items()) {
-    // Whether Basis textures have fallbacks shows when they are read.
-    if (supported_extensions.contains(required.text()) || required.text() == "KHR_texture_basisu") continue;
+    if (supported_extensions.contains(required.text())) continue;
     required.fail(
         "limn does not support the required extension {}; export the model again without it, from the program that "
         "made it or from Blender",

@@ -3,33 +3,38 @@
 #include <optional>
 
 #include "scene/material.h"
-#include "scene/model.h"
 
 namespace limn {
 
-/// A material as OBJ, FBX and COLLADA describe one.
+/// A material as OBJ, FBX and COLLADA describe one. A map that is not given has no texture.
 struct ClassicMaterial {
   std::string name;
   std::optional<vec3> diffuse;
+  std::optional<vec3> specular;  // 0.5 is that of ordinary plastic
   vec3 emissive{0};
-  float metallic = 0;
-  float roughness = 0;  // 0 if it is not stated
+  std::optional<float> metallic;
+  std::optional<float> roughness;
   float shininess = 0;
   float opacity = 1;
-  Texture color_map = nullptr;
-  Texture normal_map = nullptr;
-  Texture emissive_map = nullptr;
-  Texture opacity_map = nullptr;
+  float relief_scale = 1;
+  TextureUse color_map;
+  TextureUse opacity_map;
+  TextureUse emissive_map;
+  TextureUse specular_map;
+  TextureUse relief_map;  // of normals or of heights, whichever it holds
+  TextureUse roughness_map;
+  TextureUse glossiness_map;
+  TextureUse metallic_map;
+  TextureUse occlusion_map;
 };
 
 /// The nearest metallic-roughness material, double-sided.
 Material to_material(const ClassicMaterial& classic);
 
-/// For a mesh whose file gives it no material: a pale clay that shows form well.
-Material default_import_material();
+/// For a mesh whose file gives it no material.
+Material clay_material();
 
-/// Welds a mesh of one topology and gives it the normals and tangents that it lacks. The default material gets a white
-/// copy for a mesh with colours of its own.
-Primitive finish_primitive(Mesh mesh, size_t material, std::vector<Material>& materials);
+/// Sets a texture's transform from one whose v runs up.
+void set_upward_transform(TextureUse& use, const vec2& scale, const vec2& offset);
 
 }  // namespace limn

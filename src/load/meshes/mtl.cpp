@@ -14,18 +14,52 @@ std::optional<vec3> read_color(Statement& statement) {
   return vec3(*red, green, statement.maybe_number().value_or(green));
 }
 
-/// The name after a map's options.
-std::string read_image_name(Statement& statement) {
-  static const std::map<std::string, int> most_values = {
-      {"-blendu", 1},  {"-blendv", 1}, {"-bm", 1}, {"-boost", 1}, {"-cc", 1}, {"-clamp", 1},  {"-colorspace", 1},
-      {"-imfchan", 1}, {"-mm", 2},     {"-o", 3},  {"-s", 3},     {"-t", 3},  {"-texres", 1}, {"-type", 1}};
+/// A map's options, and the name after them.
+struct MapOptions {
+  std::string image;
+  TextureUse use;
+  float bump_scale = 1;
+};
+
+MapOptions read_map(Statement& statement) {
+  static const std::set<std::string> of_a_word = {"-blendu",     "-blendv",  "-cc",  "-clamp",
+                                                  "-colorspace", "-imfchan", "-type"};
+  static const std::set<std::string> of_numbers = {"-bm", "-boost", "-mm", "-o", "-s", "-t", "-texres"};
+  MapOptions options;
+  vec2 scale(1);
+  vec2 offset(0);
   for (;;) {
-    std::string name(statement.name());
-    const auto option = most_values.find(lower_case(std::string(statement.word())));
-    if (option == most_values.end()) return name;
-    statement.word();
-    for (int value = 1; value < option->second; ++value) statement.maybe_number();
+    options.image = statement.name();
+    const std::string option = lower_case(std::string(statement.word()));
+    if (of_a_word.contains(option)) {
+      const bool is_on = lower_case(std::string(statement.word())) == "on";
+      if (option == "-clamp" && is_on) options.use.sampling.wrap_u = options.use.sampling.wrap_v = Wrap::Clamp;
+      continue;
+    }
+    if (!of_numbers.contains(option)) break;
+    vec3 numbers(option == "-o" ? 0 : 1);
+    for (int i = 0; i < 3; ++i) numbers[i] = float(statement.maybe_number().value_or(numbers[i]));
+    if (option == "-s") scale = numbers;
+    if (option == "-o") offset = numbers;
+    if (option == "-bm") options.bump_scale = numbers.x;
   }
+  set_upward_transform(options.use, scale, offset);
+  return options;
+}
+
+/// Null for a map that is not drawn. Blender writes its roughness and metallic maps under older names.
+TextureUse ClassicMaterial::*map_named(const std::string& keyword, bool is_blenders) {
+  using Classic = ClassicMaterial;
+  static const std::map<std::string, TextureUse Classic::*> maps = {
+      {"map_kd", &Classic::color_map},     {"map_d", &Classic::opacity_map},
+      {"map_ke", &Classic::emissive_map},  {"map_emissive", &Classic::emissive_map},
+      {"norm", &Classic::relief_map},      {"map_kn", &Classic::relief_map},
+      {"bump", &Classic::relief_map},      {"map_bump", &Classic::relief_map},
+      {"map_ks", &Classic::specular_map},  {"map_ns", &Classic::glossiness_map},
+      {"map_pr", &Classic::roughness_map}, {"map_pm", &Classic::metallic_map}};
+  if (is_blenders && keyword == "map_ns") return &Classic::roughness_map;
+  if (is_blenders && (keyword == "map_refl" || keyword == "refl")) return &Classic::metallic_map;
+  return maps.contains(keyword) ? maps.at(keyword) : nullptr;
 }
 
 bool is_map(const std::string& keyword) {
@@ -33,13 +67,16 @@ bool is_map(const std::string& keyword) {
          keyword == "decal" || keyword == "refl";
 }
 
-void read_value(const std::string& keyword, Statement& statement, ClassicMaterial& material) {
+void read_value(const std::string& keyword, Statement& statement, bool is_blenders, ClassicMaterial& material) {
   const auto read = [&](float& value) { value = float(statement.maybe_number().value_or(value)); };
   if (keyword == "kd") material.diffuse = read_color(statement);
   if (keyword == "ke") material.emissive = read_color(statement).value_or(vec3(0));
   if (keyword == "ns") read(material.shininess);
-  if (keyword == "pr") read(material.roughness);
-  if (keyword == "pm") read(material.metallic);
+  if (keyword == "ns" && is_blenders && !material.roughness)
+    material.roughness = 1 - std::sqrt(std::clamp(material.shininess / 1000, 0.0F, 1.0F));
+  if (keyword == "ks") material.specular = read_color(statement);
+  if (keyword == "pr") material.roughness = statement.maybe_number();
+  if (keyword == "pm") material.metallic = statement.maybe_number();
   if (keyword == "d") read(material.opacity);
   if (keyword == "tr") material.opacity = float(1 - statement.maybe_number().value_or(0));
 }
@@ -63,14 +100,11 @@ void MaterialLibrary::add(const std::string& names) {
 }
 
 void MaterialLibrary::read(const std::string& name, const Path& file) {
-  static const std::map<std::string, Texture ClassicMaterial::*> maps = {
-      {"map_kd", &ClassicMaterial::color_map},    {"map_d", &ClassicMaterial::opacity_map},
-      {"map_ke", &ClassicMaterial::emissive_map}, {"map_emissive", &ClassicMaterial::emissive_map},
-      {"norm", &ClassicMaterial::normal_map},     {"map_kn", &ClassicMaterial::normal_map}};
   if (!files_.insert(file).second) return;
   named_files_.push_back(name);
   const Path folder = Path(replace_all(name, "\\", "/")).parent_path();
-  const Bytes bytes = read_file(file);
+  const Bytes bytes = companions_.read_found(file);
+  const bool is_blenders = as_text(bytes).starts_with("# Blender");
   Definition unnamed;
   Definition* current = &unnamed;
   const auto visit = [&](Statement& statement) {
@@ -80,10 +114,12 @@ void MaterialLibrary::read(const std::string& name, const Path& file) {
       current->classic.name = statement.name();
       current->classic.diffuse = vec3(0.6F);
     } else if (!is_map(keyword)) {
-      read_value(keyword, statement, current->classic);
-    } else if (const std::string image = read_image_name(statement); !image.empty()) {
-      named_files_.push_back(folder / image);
-      if (maps.contains(keyword)) current->images.emplace_back(maps.at(keyword), folder / image);
+      read_value(keyword, statement, is_blenders, current->classic);
+    } else if (const MapOptions options = read_map(statement); !options.image.empty()) {
+      named_files_.push_back(folder / options.image);
+      const auto map = map_named(keyword, is_blenders);
+      if (map != nullptr) current->maps.push_back({.map = map, .image = folder / options.image, .use = options.use});
+      if (map == &ClassicMaterial::relief_map) current->classic.relief_scale = options.bump_scale;
     }
   };
   within(name, [&] { each_statement(bytes, visit); });
@@ -96,10 +132,15 @@ Texture MaterialLibrary::texture(const std::string& name) {
 }
 
 std::optional<Material> MaterialLibrary::material(const std::string& name) {
-  const auto found = definitions_.find(name);
+  auto found = definitions_.find(name);
+  if (found == definitions_.end())
+    found = std::ranges::find(definitions_, folded(name), [](const auto& item) { return folded(item.first); });
   if (found == definitions_.end()) return std::nullopt;
-  auto& [classic, images] = found->second;
-  for (const auto& [map, image] : images) classic.*map = texture(image);
+  ClassicMaterial& classic = found->second.classic;
+  for (const MapStatement& statement : found->second.maps) {
+    classic.*statement.map = statement.use;
+    (classic.*statement.map).texture = texture(statement.image);
+  }
   return to_material(classic);
 }
 

@@ -22,9 +22,14 @@ class MaterialLibrary {
   [[nodiscard]] const std::vector<std::string>& named_files() const { return named_files_; }
 
  private:
+  struct MapStatement {
+    TextureUse ClassicMaterial::*map = nullptr;
+    std::string image;
+    TextureUse use;  // without its texture
+  };
   struct Definition {
     ClassicMaterial classic;
-    std::vector<std::pair<Texture ClassicMaterial::*, std::string>> images;
+    std::vector<MapStatement> maps;
   };
 
   void read(const std::string& name, const Path& file);

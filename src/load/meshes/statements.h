@@ -19,7 +19,7 @@ class Statement {
   std::optional<double> maybe_number();
   /// Fails if the next word is no number.
   double number();
-  /// All that is left, without the quotes around it. A name may hold blanks and a #.
+  /// All that is left, without a comment or the quotes around it. A name may hold blanks and a #.
   [[nodiscard]] std::string_view name() const;
 
  private:

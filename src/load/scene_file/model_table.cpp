@@ -142,7 +142,7 @@ constinit const Custom<Field> clip_codec{
 
 void model_properties(Properties& p, ModelOptions& options) {
   p("model", options.file, file_name,
-    "A glTF, GLB, OBJ, STL, PLY, FBX, COLLADA or 3MF file. All uses of a file share its memory.");
+    "A file in one of the [formats](models.md) that limn reads. All uses of a file share its memory.");
   p("animation", options.clip, playback_codec,
     "The model's clip to play; `true` is its first. Default: the scene's `animation.clip`.");
   p("variant", options.variant, Text{"name"}, "One of the model's material variants. Default: the scene's.");
@@ -175,8 +175,9 @@ void use_model(const ModelOptions& options, Field material_for_all, Reading& rea
   for (size_t i = 0; material_for_all && i < use.model->rest.materials.size(); ++i)
     reading.timeline.copy(use.materials[i], object.material);
   override_materials(options.materials, material_for_all, reading, use);
-  if (options.z_up.value_or(reading.z_up.value_or(use.model->z_up)))
-    object.content_matrix = dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0);
+  const bool is_input = options.file.text() == reading.input.native();
+  const bool is_z_up = use.model->z_up || (use.model->z_up_as_input && is_input);
+  if (options.z_up.value_or(reading.z_up.value_or(is_z_up))) object.content_matrix = dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0);
 }
 
 void check_model_choices(const Reading& reading) {

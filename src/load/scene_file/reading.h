@@ -24,6 +24,7 @@ struct Reading {
   Assets& assets;
   Includes& includes;
   Timeline& timeline;
+  Path input;  // the scene file, or the model that is rendered without one or on a stage
   double fps = 24;
   uint64_t seed = 0;
 

@@ -8,9 +8,10 @@ namespace {
 
 /// A scene and its channels, with the documents that their messages name.
 struct Loaded {
-  Loaded(std::unique_ptr<Document> file, Assets& assets)
+  Loaded(std::unique_ptr<Document> file, const Path& input, Assets& assets)
       : document(std::move(file)), includes(assets, document->file()) {
     scene_file::Reading reading(assets, includes, timeline);
+    reading.input = input;
     scene_at = scene_file::read_scene(document->root(), reading);
   }
 
@@ -34,7 +35,7 @@ SceneSource open_scene(const Path& input, const Path& stage, const std::vector<O
     document->add_object(std::filesystem::absolute(input), input.stem(), label);
   }
   for (const Override& change : overrides) scene_file::apply_override(change, *document, assets);
-  const auto loaded = std::make_shared<Loaded>(std::move(document), assets);
+  const auto loaded = std::make_shared<Loaded>(std::move(document), std::filesystem::absolute(input), assets);
   return [loaded](Moment moment) { return std::make_shared<const Scene>(loaded->scene_at(moment)); };
 }
 

@@ -188,7 +188,7 @@ constexpr Table<Contents> scene_table{
         "Full-screen shaders that define `pixel`, run in order on the tone-mapped picture. Default: none.");
       p("variant", unused, Text{"name"}, "The material variant for every model that has it. Default: none.");
       p("up", z_up, up_axis,
-        "Which axis of the models points up. Default: z for 3MF and for an FBX that says so, and otherwise y.");
+        "Which axis of the models points up. Default: as [each format](models.md#units-and-axes) has it.");
       p("seed", seed, fixed_whole(0, 9e15), "For random ranges and spheres of views.");
       if (!p.done()) return;
       if (scene.clip_planes.size() > 8) p["clipPlanes"].fail("there are more than 8 planes");

@@ -2,7 +2,9 @@
 
 namespace limn {
 
-DepthRange depth_range(const View& view, const Box& bounds) {
+namespace {
+
+DepthRange range_around(const View& view, const Box& bounds) {
   if (bounds.empty()) return {1, 2};
   const dvec3 back = view.axes[2];
   const double nearest = glm::dot(view.eye, back) - bounds.reach(back);
@@ -11,6 +13,21 @@ DepthRange depth_range(const View& view, const Box& bounds) {
   if (view.orthographic) return {std::max(nearest - slack, 0.0), furthest + slack};
   // Reversed float depth loses nothing to a close near plane. Only clipping a large triangle to it does.
   return {std::max({nearest / 2, std::min(view.subject_distance * 1e-3, furthest * 1e-4), 1e-20}), furthest + slack};
+}
+
+}  // namespace
+
+DepthRange depth_range(const View& view, const Box& bounds) {
+  DepthRange depths = range_around(view, bounds);
+  const bool sees_nothing = view.near >= depths.far || view.far <= depths.near;
+  if (sees_nothing) {
+    const double near = view.near > 0 ? view.near : view.far / 2;
+    return {.near = near, .far = std::min(view.far, 2 * near), .cuts_at_far = true};
+  }
+  depths.cuts_at_far = view.far < depths.far;
+  depths.near = std::max(depths.near, view.near);
+  depths.far = std::min(depths.far, view.far);
+  return depths;
 }
 
 Frustum::Frustum(const View& view, const Rect& rect, const DepthRange& depths)
@@ -22,9 +39,10 @@ Frustum::Frustum(const View& view, const Rect& rect, const DepthRange& depths)
   const dvec2 centre = (view.centre - dvec2(rect.low)) * scale - 1.0;
   const dvec4 x = dvec4(view.axes[0], 0) * view.focal.x * scale.x + w * centre.x;
   const dvec4 y = dvec4(-view.axes[1], 0) * view.focal.y * scale.y + w * centre.y;
-  const dvec4 z = view.orthographic ? (one * depths.far - distance) / (depths.far - depths.near) : one * depths.near;
+  const dvec4 nearness = (one * depths.far - distance) / (depths.far - depths.near);
+  const dvec4 z = view.orthographic ? nearness : (depths.cuts_at_far ? nearness : one) * depths.near;
   to_clip_ = glm::transpose(dmat4(x, y, z, w));
-  planes_ = {w - x, w + x, w - y, w + y, w - z, one};
+  planes_ = {w - x, w + x, w - y, w + y, w - z, depths.cuts_at_far ? z : one};
 }
 
 dmat4 Frustum::to_pixels() const {

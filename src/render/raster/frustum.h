@@ -6,13 +6,14 @@
 
 namespace limn {
 
-/// Distances along the view axis. A perspective frustum has no far end.
+/// Distances along the view axis.
 struct DepthRange {
   double near = 0;
   double far = 1;
+  bool cuts_at_far = false;  // otherwise a perspective frustum has no far end
 };
 
-/// Holds all of `bounds` that lies in front of the camera.
+/// Holds all of `bounds` that lies in front of the camera, and between its own near and far planes.
 DepthRange depth_range(const View& view, const Box& bounds);
 
 /// What one rectangle of a view's pixels sees. Shaders work relative to the eye, so that floats are exact enough at

@@ -48,6 +48,7 @@ constexpr std::array factors = {
     FACTOR("u_anisotropy", anisotropy),
     FACTOR("u_anisotropyRotation", anisotropy_rotation),
     FACTOR("u_translucency", translucency),
+    FACTOR("u_translucencyColor", translucency_color),
     FACTOR("u_bumpScale", bump_scale),
     FACTOR("u_parallaxScale", parallax_scale),
     FACTOR("u_lightMapIntensity", light_map_intensity),
@@ -78,6 +79,8 @@ bool matters(const Material& material, Map map) {
     case Map::Clearcoat:
     case Map::ClearcoatRoughness:
     case Map::ClearcoatNormal: return is_pbr && material.clearcoat > 0;
+    case Map::Translucency:
+    case Map::TranslucencyColor: return is_pbr && material.translucency > 0;
     case Map::Transmission:
     case Map::Thickness: return material.is_glass();
     default: return material.lighting != Lighting::Unlit || material.environment;
@@ -174,6 +177,7 @@ Defines brdf_defines(const Instance& instance) {
   defines.add_if(!is_pbr && material.environment, "MIRROR");
   if (is_unlit(instance)) return defines.add("UNLIT");
   defines.add_if(material.translucency > 0, "TRANSLUCENT");
+  defines.add_if(material.translucency > 0 && material.translucency_has_own_color, "TRANSLUCENCY_COLOR");
   defines.add_if(material.shading == Shading::Gouraud, "GOURAUD");
   if (!is_pbr) return defines.add(material.lighting == Lighting::Phong ? "PHONG" : "LAMBERT");
   defines.add_if(material.clearcoat > 0, "CLEARCOAT").add_if(material.sheen_color != vec3(0), "SHEEN");

@@ -30,10 +30,8 @@ void Textures::start_decoding(const TextureNeeds& needs, int threads) {
     if (!entry.levels.empty() || entry.texture.name() != 0) continue;
     entry.first_level = first;
     if (size_t(need.first->size.x) * need.first->size.y > huge_texels) threads = 1;
-    tasks.emplace_back(need.first->cost, [&entry, need, first, halves] {
-      entry.levels = halves ? make_mipmaps(need.first->decode_halved(), need.second, first - 1)
-                            : make_mipmaps(need.first->decode(), need.second, first);
-    });
+    tasks.emplace_back(need.first->cost,
+                       [&entry, need, first] { entry.levels = decode_mipmaps(need.first, need.second, first); });
   }
   for (const Panorama& panorama : needs.panoramas) {
     PanoramaEntry& entry = panoramas_[panorama->serial];

@@ -42,7 +42,10 @@ CameraSample camera_sample(const View& view, const Sample& sample, const dvec3& 
           .origins = frustum.ray_origins(),
           .directions = frustum.ray_directions(),
           .eye = frustum.view().eye - origin,
-          .width = view.orthographic ? pixel : 0,
+          .forward = -view.axes[2],
+          .near = float(view.near),
+          .far = float(view.far),
+          .width = view.orthographic ? pixel : pixel * float(view.near),
           .spread = view.orthographic ? 0 : pixel,
           .index_shift = float(shift),
           .spectrum = spectrum_of(sample)};

@@ -11,6 +11,9 @@ struct CameraSample {
   mat3 origins{0};  // for (x, y, 1) in the picture
   mat3 directions{0};
   vec3 eye{0};
+  vec3 forward{0};
+  float near = 0;
+  float far = 0;
   float width = 0;  // of the ray's cone where it starts
   float spread = 0;
   float index_shift = 0;  // what the wavelength adds to an index of refraction, over (index - 1) * dispersion
@@ -18,8 +21,10 @@ struct CameraSample {
 
   [[nodiscard]] Ray ray(ivec2 pixel) const {
     const vec3 at(vec2(pixel) + 0.5F, 1);
-    return {eye + origins * at, glm::normalize(directions * at)};
+    const vec3 step = directions * at;  // one unit along the view axis
+    return {eye + origins * at + step * near, glm::normalize(step)};
   }
+  [[nodiscard]] bool is_too_far(const vec3& position) const { return glm::dot(position - eye, forward) > far; }
 };
 
 /// Rays start relative to `origin`, and each filters textures over `footprint` pixels.

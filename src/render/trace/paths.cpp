@@ -65,7 +65,7 @@ void Paths::start(ivec2 pixel, const CameraSample& camera, Tally& tally) {
 void Paths::trace(Path& path) {
   while (path.effort++ < biases_.most_turns * effort_of_turn) {
     RayHit hit = rays_.intersect(path.ray, path.sight, path.masks);
-    if (hit.draw == RayHit::none) {
+    if (hit.draw == RayHit::none || (path.is_from_camera() && path.camera->is_too_far(hit.position))) {
       const bool looks_again =
           path.sight == Sight::Overlay || (path.sight == Sight::Camera && rays_.has(Sight::Underlay));
       if (!looks_again) return escape(path);

@@ -1,4 +1,4 @@
-#include "load/meshes/assimp.h"
+#include "load/assimp/library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
