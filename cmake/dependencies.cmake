@@ -5,7 +5,7 @@ find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(meshoptimizer REQUIRED)
-foreach(package IN ITEMS expat freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb zlib)
+foreach(package IN ITEMS expat freetype2 libdeflate libisal libturbojpeg libwebp libxxhash OpenEXR spng stb)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -13,7 +13,6 @@ endforeach()
 find_library(GLU_LIBRARY libGLU.a REQUIRED)
 # Shared libraries take time to load, in every run.
 find_library(DRACO_LIBRARY libdraco.a REQUIRED)
-find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
 find_library(UTF8PROC_LIBRARY libutf8proc.a REQUIRED)
 find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
 find_file(LIMN_DEFAULT_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED)
@@ -31,6 +30,11 @@ target_link_libraries(tinygltf PRIVATE nlohmann_json::nlohmann_json)
 # Assimp is opened at run time, by the name of the version whose headers are used.
 pkg_check_modules(assimp REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${assimp_VERSION})
+
+# So is libzip.
+find_library(ZIP_LIBRARY zip REQUIRED)
+file(REAL_PATH ${ZIP_LIBRARY} zip_file)
+string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" zip_major ${zip_file})
 
 # So is Embree, which only high quality needs.
 find_path(EMBREE_INCLUDE embree3/rtcore.h REQUIRED)

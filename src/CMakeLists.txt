@@ -13,8 +13,8 @@ limn_library(image limn_base PkgConfig::freetype2 PkgConfig::libdeflate PkgConfi
 limn_library(gl limn_base glad)
 limn_library(scene limn_image)
 limn_library(geometry limn_scene meshoptimizer::meshoptimizer ${GLU_LIBRARY})
-limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY} ${MINIZIP_LIBRARY}
-             PkgConfig::zlib PkgConfig::expat ${CMAKE_DL_LIBS})
+limn_library(load limn_geometry nlohmann_json::nlohmann_json tinygltf ${DRACO_LIBRARY}
+             PkgConfig::expat ${CMAKE_DL_LIBS})
 limn_library(render limn_gl limn_scene ${CMAKE_DL_LIBS})
 limn_library(output limn_scene nlohmann_json::nlohmann_json)
 limn_library(batch limn_load limn_output limn_render)
@@ -57,4 +57,4 @@ target_include_directories(limn_render SYSTEM PUBLIC ${EMBREE_INCLUDE})
 
 target_compile_definitions(limn_base PUBLIC LIMN_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(limn_image PRIVATE LIMN_DEFAULT_FONT="${LIMN_DEFAULT_FONT}")
-target_compile_definitions(limn_load PRIVATE LIMN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
+target_compile_definitions(limn_load PRIVATE LIMN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}" LIMN_ZIP_LIBRARY="libzip.so.${zip_major}")

@@ -161,7 +161,7 @@ int info_command(const Arguments& arguments) {
     if (arguments.as_json) return print(json_text(info) + "\n");
     std::string text;
     for (const auto& item : info.items())
-      text += fmt::format("{:<12}{}\n", item.key(), printable(as_words(item.value())));
+      text += fmt::format("{:<15}{}\n", item.key(), printable(as_words(item.value())));
     print(text);
   });
 }

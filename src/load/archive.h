@@ -6,6 +6,8 @@
 
 #include "base/files.h"
 
+struct zip;
+
 namespace limn {
 
 /// The files in a ZIP archive, which are unpacked to memory when they are read.
@@ -15,15 +17,12 @@ class Archive {
     std::string name;  // with slashes between its folders
     std::string key;   // the name, folded
     size_t size = 0;
-    size_t zip = 0;
-    std::pair<uint64_t, uint64_t> position;
+    std::shared_ptr<zip> archive;
+    size_t index = 0;
   };
 
   /// `file` must outlive it. Fails if it would unpack to too much for its size.
   explicit Archive(ByteView file);
-  Archive(const Archive&) = delete;
-  Archive& operator=(const Archive&) = delete;
-  ~Archive();
 
   /// Adds the files of an archive that is itself an entry, as if its name were their folder.
   void open_inner(Entry entry);
@@ -34,14 +33,11 @@ class Archive {
   [[nodiscard]] Bytes read(const Entry& entry) const;
 
  private:
-  class Zip;
-
-  void add(std::unique_ptr<Zip> zip, const std::string& folder);
+  void add(ByteView file, const std::string& folder);
 
   size_t packed_bytes_;
   double unpacked_bytes_ = 0;
   std::list<Bytes> inner_files_;
-  std::vector<std::unique_ptr<Zip>> zips_;
   std::vector<Entry> entries_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/error.h"
+#include "load/meshes/words.h"
 #include "load/part_graph.h"
 #include "load/xml.h"
 
@@ -28,6 +30,24 @@ void check_expansion(ByteView xml) {
   };
   read_xml(xml, start, end, "ISO-8859-1");  // names do not matter here, so any bytes will do for letters
   check_part_count(inside, xml.size());
+}
+
+void check_off_counts(ByteView file) {
+  constexpr size_t least_bytes = 4;  // of a vertex or a face
+  std::string_view text = text_of(file);
+  for (int counts = 0; counts < 3 && !text.empty();) {
+    std::string_view line = take_line(text);
+    line = line.substr(0, line.find('#'));
+    for (std::string_view word = take_word(line); !word.empty() && counts < 3; word = take_word(line)) {
+      word.remove_prefix(word.find("OFF") == std::string_view::npos ? 0 : word.find("OFF") + 3);
+      const std::string_view digits = word.substr(0, word.find_first_not_of("0123456789"));
+      if (digits.empty()) continue;
+      ++counts;
+      if (parse_number<size_t>(digits).value_or(SIZE_MAX) > file.size() / least_bytes)
+        bad_input("the file is cut short or damaged: {} bytes cannot hold the {} that its header counts", file.size(),
+                  digits.substr(0, 40));
+    }
+  }
 }
 
 }  // namespace limn

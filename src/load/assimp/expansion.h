@@ -8,4 +8,7 @@ namespace limn {
 /// many.
 void check_expansion(ByteView xml);
 
+/// Assimp makes room for whatever an OFF file's header promises. This fails first if the file cannot hold that.
+void check_off_counts(ByteView file);
+
 }  // namespace limn

@@ -34,7 +34,7 @@ std::optional<Light> import_light(const aiLight& source) {
 class Importer {
  public:
   Importer(const aiScene& source, Companions& companions)
-      : scene_(source), is_fbx_(extension_of(companions.model()) == ".fbx"), builder_(companions) {
+      : scene_(source), extension_(extension_of(companions.model())), builder_(companions) {
     for (auto& [index, material] : import_materials(source, companions))
       materials_[index] = builder_.add_material(std::move(material));
   }
@@ -45,13 +45,15 @@ class Importer {
       const aiNode& source = *sources[i].first;
       const int node = builder_.add_node(sources[i].second, source.mName.data);
       // An FBX file's root has no transform. Some versions of Assimp put its axes and unit there, and others do not.
-      if (i > 0 || !is_fbx_) nodes()[node].matrix = to_matrix(source.mTransformation);
+      if (i > 0 || extension_ != ".fbx") nodes()[node].matrix = to_matrix(source.mTransformation);
       by_name_.emplace(source.mName.data, node);
       for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) sources.emplace_back(child, node);
     }
     for (size_t i = 0; i < sources.size(); ++i) add_meshes(int(i + 1), *sources[i].first);
-    for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) add_camera(*camera);
-    for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) add_light(*light);
+    if (extension_ != ".3ds") {  // Assimp loses where its cameras and lights point
+      for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) add_camera(*camera);
+      for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) add_light(*light);
+    }
     for (const aiAnimation* animation : std::span(scene_.mAnimations, scene_.mNumAnimations))
       builder_.model.clips.push_back(import_clip(*animation, by_name_));
     return builder_;
@@ -75,7 +77,7 @@ class Importer {
       }
       // For FBX, Assimp gives every shape the weight at which it is whole, not the one that it has.
       for (size_t shape = nodes()[node].weights.size(); shape < mesh.mNumAnimMeshes; ++shape)
-        nodes()[node].weights.push_back(is_fbx_ ? 0 : mesh.mAnimMeshes[shape]->mWeight);
+        nodes()[node].weights.push_back(extension_ == ".fbx" ? 0 : mesh.mAnimMeshes[shape]->mWeight);
     }
     if (primitives.empty()) return;
     builder_.set_mesh(node, std::move(primitives));
@@ -120,7 +122,7 @@ class Importer {
   }
 
   const aiScene& scene_;
-  bool is_fbx_;
+  std::string extension_;
   ModelBuilder builder_;
   std::map<size_t, size_t> materials_;  // by Assimp's index
   std::map<std::string, int> by_name_;
@@ -146,6 +148,7 @@ Model import_with_assimp(ByteView file, Companions& companions) {
     if (!archive.entries().empty()) file = unzipped = archive.read(archive.entries()[0]);
   }
   if (extension == ".dae" || extension == ".amf") check_expansion(file);
+  if (extension == ".off") check_off_counts(file);
   const std::shared_ptr<const aiScene> scene = read_with_assimp(file, companions.model());
   Importer importer(*scene, companions);
   ModelBuilder& builder = importer.import();

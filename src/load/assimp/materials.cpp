@@ -87,7 +87,9 @@ class MaterialImporter {
       use.sampling.wrap_v = wrap(given.get<int32_t>(AI_MATKEY_MAPPINGMODE_V(type, 0)));
       if (const auto moved = given.get<std::array<vec2, 2>>(AI_MATKEY_UVTRANSFORM(type, 0))) {
         const auto& [translation, scaling] = *moved;
-        set_upward_transform(use, scaling, translation);
+        // Blender writes the size of a tile, and the others how often it repeats.
+        const bool is_size = is_blenders_ && scaling.x != 0 && scaling.y != 0;
+        set_upward_transform(use, is_size ? 1.0F / scaling : scaling, translation);
       }
       break;
     }

@@ -9,6 +9,9 @@ namespace {
 
 Mesh import_vertices(const aiMesh& source, uint32_t first_joint) {
   Mesh mesh;
+  // For a mesh without colours, some of Assimp's readers give clear black.
+  const std::span colors(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0);
+  const bool has_colors = std::ranges::any_of(colors, [](const aiColor4D& color) { return color != aiColor4D(0); });
   mesh.uvs.resize(source.GetNumUVChannels());
   for (unsigned i = 0; i < source.mNumVertices; ++i) {
     mesh.positions.push_back(to_vec(source.mVertices[i]));
@@ -17,8 +20,8 @@ Mesh import_vertices(const aiMesh& source, uint32_t first_joint) {
       const aiVector3D uv = source.HasTextureCoords(set) ? source.mTextureCoords[set][i] : aiVector3D();
       mesh.uvs[set].emplace_back(uv.x, 1 - uv.y);
     }
-    if (source.HasVertexColors(0)) {
-      const aiColor4D& color = source.mColors[0][i];
+    if (has_colors) {
+      const aiColor4D& color = colors[i];
       mesh.colors.emplace_back(srgb_to_linear(vec3(color.r, color.g, color.b)), 1);
     }
   }

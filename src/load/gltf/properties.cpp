@@ -85,11 +85,11 @@ std::vector<Property<Material>> material_properties() {
 
 }  // namespace
 
-std::vector<double> read_numbers(Field value, size_t width, Companions& companions) {
+std::vector<double> read_numbers(Field value, std::string_view name, size_t width, Companions& companions) {
   if (width == 1) return {value.number()};
   const bool is_other_color = width >= 3 && value.is_list() && value.size() == (width == 3 ? 4 : 3);
   if (!is_other_color) return value.numbers(width);
-  companions.warn(fmt::format("a colour has {} numbers where glTF asks for {}", value.size(), width));
+  companions.warn(fmt::format("{} has {} numbers where glTF asks for {}", name, value.size(), width));
   std::vector<double> numbers = value.numbers();
   numbers.resize(width, 1);
   return numbers;

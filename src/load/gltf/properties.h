@@ -29,13 +29,13 @@ const std::vector<Property<NamedCamera>>& properties();
 const std::vector<std::pair<std::string, Map>>& texture_paths();
 
 /// A colour with an alpha too many or too few gets a warning.
-std::vector<double> read_numbers(Field value, size_t width, Companions& companions);
+std::vector<double> read_numbers(Field value, std::string_view name, size_t width, Companions& companions);
 
 template <class Owner>
 void read_properties(Field json, Owner& owner, Companions& companions) {
   for (const Property<Owner>& property : properties<Owner>()) {
     if (const Field value = json.path(property.path))
-      property.set(owner, read_numbers(value, property.width, companions));
+      property.set(owner, read_numbers(value, property.path, property.width, companions));
   }
 }
 
