@@ -117,6 +117,12 @@ std::vector<Job> expand_inputs(const Job& settings, const std::vector<std::strin
   return jobs;
 }
 
+bool is_sole_picture(const Job& job) {
+  const Schedule& schedule = job.schedule;
+  const bool may_draw_nothing = schedule.dry_run || schedule.resume || schedule.join;
+  return job.delivery.alone && job.problem.empty() && !may_draw_nothing && is_plainly_one_picture(job);
+}
+
 void arrange(std::vector<Job>& jobs) {
   for (size_t index = 0; index < jobs.size(); ++index) {
     Job& job = jobs[index];

@@ -20,4 +20,7 @@ void announce(const Job& job, PathLedger& ledger);
 /// The jobs whose outputs may collide, which only loading them can tell.
 std::vector<Job> find_suspects(const std::vector<Job>& jobs);
 
+/// Whether the run is plainly one picture, which one worker will load and draw.
+bool is_sole_picture(const Job& job);
+
 }  // namespace limn

@@ -1,6 +1,7 @@
 #include "batch/machine.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -102,6 +103,11 @@ MemoryCeiling::MemoryCeiling(const Allowance& allowance) {
 }
 
 MemoryCeiling::~MemoryCeiling() { setrlimit(RLIMIT_DATA, &before_); }
+
+void reuse_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // the most that it takes
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
 
 void restart_with_huge_pages(char** arguments) {
   const char* given = std::getenv("GLIBC_TUNABLES");

@@ -48,4 +48,7 @@ class MemoryCeiling {
 /// if the environment has been set already, or if that fails.
 void restart_with_huge_pages(char** arguments);
 
+/// For a process that will soon end: what loading frees serves for drawing, and the kernel need not clear new pages.
+void reuse_freed_memory();
+
 }  // namespace limn

@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "base/waiting.h"
 #include "batch/crash_notice.h"
+#include "batch/job_list.h"
 #include "batch/machine.h"
 #include "batch/worker_process.h"
 
@@ -74,9 +75,10 @@ class Supervisor {
   void start_sole_job() {
     std::optional<Job> job = source_.next();
     if (!job) return;
-    // Limits need a worker, and so does a job whose crash must still be in the reports.
+    // Limits need a worker, and so does a job whose crash must still be in the reports. One picture has nothing to
+    // share.
     if (job->schedule.timeout > 0 || job->schedule.memory_limit > 0 || !job->check.reference.empty() ||
-        settings_.only_claims)
+        settings_.only_claims || is_sole_picture(*job))
       return retries_.push_back(*job);
     RunningJob& running = jobs_.emplace_back(*job, shared_, settings_.lists_files);
     size_t workers = 0;

@@ -1,7 +1,9 @@
 #include "batch/worker.h"
 
 #include "base/stopwatch.h"
+#include "batch/job_list.h"
 #include "batch/joining.h"
+#include "batch/machine.h"
 #include "batch/pieces.h"
 #include "batch/references.h"
 #include "output/encoding.h"
@@ -93,6 +95,10 @@ Outcome Worker::perform(const Task& task, int threads) {
     return outcome;
   }
   record_failure(task.job ? *task.job : current_->plan.job(), outcome, [&] {
+    if (task.job && threads > 1 && is_sole_picture(*task.job)) {
+      renderer_.expect_device(task.job->subject.device);
+      reuse_freed_memory();
+    }
     if (task.job) current_ = std::make_unique<Current>(*task.job, assets_);
     if (task.shot != Task::plan) return make_shot(task.shot, threads, outcome);
     outcome.shots = current_->plan.size();

@@ -69,7 +69,7 @@ void weld(Mesh& mesh) {
 
 PositionWelder::PositionWelder(std::vector<vec3>& positions, size_t expected)
     : positions_(positions),
-      slots_(std::bit_ceil(2 * expected + 64), none),
+      slots_(std::bit_ceil(3 * expected + 64), none),
       shift_(64 - std::countr_zero(slots_.size())) {
   positions_.reserve(expected + expected / 8);
 }

@@ -25,10 +25,12 @@ class PositionWelder {
 
   uint32_t index_of(vec3 position) {
     position += 0.0F;  // -0 and 0 are one place
-    if (2 * positions_.size() >= slots_.size()) grow();
+    if (3 * positions_.size() >= slots_.size()) grow();
     uint32_t& slot = slot_of(position);
     return slot != none ? slot : slot = add(position);
   }
+  /// For a position that will be asked for soon: a large table does not stay in the cache.
+  void prefetch(const vec3& position) const { __builtin_prefetch(&slots_[first_slot(position)]); }
   /// Adds it even if it is there.
   uint32_t add(const vec3& position) {
     positions_.push_back(position);
@@ -38,12 +40,18 @@ class PositionWelder {
  private:
   static constexpr uint32_t none = ~0U;
 
+  static uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
+  [[nodiscard]] size_t first_slot(const vec3& at) const {
+    return (bits(at.x) * 0x9e3779b97f4a7c15 + bits(at.y) * 0xd6e8feb86659fd93 + bits(at.z) * 0xc2b2ae3d27d4eb4f) >>
+           shift_;
+  }
   uint32_t& slot_of(const vec3& position) {
-    const auto bits = std::bit_cast<uvec3>(position);
-    const uint64_t hash = (uint64_t{bits.x} << 32 | bits.y) * 0x9e3779b97f4a7c15 + bits.z * 0xc2b2ae3d27d4eb4f;
-    size_t at = hash >> shift_;
-    while (slots_[at] != none && std::bit_cast<uvec3>(positions_[slots_[at]]) != bits)
-      at = (at + 1) & (slots_.size() - 1);
+    const auto differs = [&](const vec3& other) {
+      return bits(other.x) != bits(position.x) || bits(other.y) != bits(position.y) ||
+             bits(other.z) != bits(position.z);
+    };
+    size_t at = first_slot(position);
+    while (slots_[at] != none && differs(positions_[slots_[at]])) at = (at + 1) & (slots_.size() - 1);
     return slots_[at];
   }
   void grow();

@@ -77,14 +77,18 @@ bool matches(const DeviceInfo& info, const std::string& choice) {
          (!info.uuid.empty() && (choice == info.uuid || choice == "gpu-" + info.uuid));
 }
 
+/// EGL gives the same one each time.
+EGLDisplay display_of(const Candidate& candidate) {
+  return client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(candidate.platform,
+                                                                                      candidate.device, nullptr);
+}
+
 }  // namespace
 
 class Context::Connection {
  public:
   /// Fills in the candidate's name and version, or its problem.
-  explicit Connection(Candidate& candidate)
-      : display_(client_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(
-            candidate.platform, candidate.device, nullptr)) {
+  explicit Connection(Candidate& candidate) : display_(display_of(candidate)) {
     candidate.info.problem = open(candidate.info);
   }
   Connection(const Connection&) = delete;
@@ -143,6 +147,14 @@ Context::Context(const std::string& choice) {
 }
 
 Context::~Context() = default;
+
+void start_driver(const std::string& choice) {
+  for (const Candidate& candidate : find_candidates()) {
+    if (matches(candidate.info, lower_case(choice)) &&
+        eglInitialize(display_of(candidate), nullptr, nullptr) == EGL_TRUE)
+      return;
+  }
+}
 
 void prepare_driver(int threads) {
   // With one core, llvmpipe is faster on the calling thread than on a thread of its own.

@@ -36,6 +36,9 @@ class Context {
   DeviceInfo device_;
 };
 
+/// Does the slow part of opening a context ahead of it, on any thread.
+void start_driver(const std::string& choice);
+
 /// Sets Mesa's environment variables. Call it before the first context, while the process has one thread.
 void prepare_driver(int threads);
 

@@ -46,6 +46,10 @@ void Renderer::preload(const Shot& shot, const PictureRequest& request, int thre
   textures_->finish_decoding();
 }
 
+void Renderer::expect_device(const std::string& device) {
+  if (!context_ && !driver_.valid()) driver_ = std::async(std::launch::async, gl::start_driver, device);
+}
+
 const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& request, const RenderOptions& options) {
   const std::string& device = options.device;
   if (context_ && device != device_choice_) {
@@ -59,6 +63,7 @@ const Picture& Renderer::render(const ShotSource& shots, const PictureRequest& r
   start_decoding(shots(0), request, options.threads);
   if (!passes_) {
     const Stopwatch stopwatch("context");
+    if (driver_.valid()) driver_.wait();
     if (!context_) context_ = std::make_unique<gl::Context>(device);
     device_choice_ = device;
     passes_ = std::make_unique<Passes>(*textures_, DeviceProfile::of(context_->device().name));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "gl/device.h"
 #include "image/picture.h"
 #include "scene/sequence.h"
@@ -29,6 +31,9 @@ class Renderer {
   /// Decodes the images that a shot needs, with no GL, so that forked workers can share the result.
   void preload(const Shot& shot, const PictureRequest& request, int threads);
 
+  /// Starts the driver on another thread, while this one loads a scene. The process must not fork afterwards.
+  void expect_device(const std::string& device);
+
   /// `shots` gives the frame's shot for 0, and later or earlier ones for flow and motion blur.
   /// The picture stays valid until the next call.
   const Picture& render(const ShotSource& shots, const PictureRequest& request, const RenderOptions& options);
@@ -42,6 +47,7 @@ class Renderer {
  private:
   void start_decoding(const Shot& shot, const PictureRequest& request, int threads);
 
+  std::future<void> driver_;  // a failure shows again when the context is opened
   std::unique_ptr<gl::Context> context_;
   std::string device_choice_;
   std::unique_ptr<Textures> textures_;

@@ -63,12 +63,16 @@ class ObjReader {
 
   /// A negative index counts back from the `count` that have been read.
   static int32_t read_index(std::string_view& text, size_t count) {
-    const std::string_view digits = text.substr(0, text.find('/'));
-    text.remove_prefix(std::min(digits.size() + 1, text.size()));
-    if (digits.empty()) return -1;
-    const int32_t index = parse_number<int32_t>(digits.substr(digits[0] == '+' ? 1 : 0)).value_or(0);
-    if (index == 0 || -int64_t(index) > int64_t(count))
-      bad_input("\"{}\" is not the number of a vertex", digits.substr(0, 40));
+    const char* const last = text.data() + text.size();
+    if (text.empty() || text[0] == '/') {
+      text.remove_prefix(text.empty() ? 0 : 1);
+      return -1;
+    }
+    int32_t index = 0;
+    const char* end = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), last, index).ptr;
+    if (index == 0 || -int64_t(index) > int64_t(count) || (end != last && *end != '/'))
+      bad_input("\"{}\" is not the number of a vertex", text.substr(0, std::min<size_t>(text.find('/'), 40)));
+    text = {end == last ? end : end + 1, last};
     return index > 0 ? index - 1 : int32_t(count) + index;
   }
 

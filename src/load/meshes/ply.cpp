@@ -16,7 +16,7 @@ using ply::Record;
 
 /// Where an element keeps three numbers that belong together.
 struct Triple {
-  glm::ivec3 indices;
+  ivec3 indices;
 
   explicit operator bool() const { return smallest(indices) >= 0; }
   [[nodiscard]] dvec3 of(const Record& record) const {
@@ -89,6 +89,7 @@ class PlyReader {
                    element.find({"t", "v", "texture_v", "texture_t"}));
     const ColorColumns color(element);
     if (!position) bad_input("its vertices lack x, y or z");
+    shared_.positions.reserve(reader_.likely_count(element));
     shared_.uvs.resize(uv.x >= 0 && uv.y >= 0 ? 1 : 0);
     reader_.read(element, [&](const Record& record) {
       shared_.positions.push_back(origin_.local(position.of(record)));
@@ -109,6 +110,7 @@ class PlyReader {
     const int texture = element.find({"texnumber"});
     const ColorColumns color(element);
     std::vector<uint32_t> corners;
+    shared_.faces.reserve(reader_.likely_count(element));
     reader_.read(element, [&](const Record& record) {
       corners.clear();
       for (const double index : record.lists[list]) corners.push_back(vertex(index));

@@ -39,6 +39,8 @@ class Reader {
   [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
   [[nodiscard]] const std::vector<std::string>& texture_files() const { return texture_files_; }
   /// Must be called for each element in turn.
+  /// The count in the header, as far as what is left of the file bears it out.
+  [[nodiscard]] size_t likely_count(const Element& element) const { return std::min(element.count, rest_.size() / 12); }
   void read(const Element& element, const std::function<void(const Record&)>& visit);
 
  private:

@@ -16,6 +16,14 @@ std::string_view Statement::word() {
 }
 
 std::optional<double> Statement::maybe_number() {
+  // Nearly every number is plain and ends at a blank, and then its letters need be read only once.
+  double plain = 0;
+  const char* const last = rest_.data() + rest_.size();
+  const auto [end, error] = std::from_chars(rest_.data() + (rest_.starts_with(' ') ? 1 : 0), last, plain);
+  if (error == std::errc() && (end == last || *end == ' ')) {
+    rest_ = {end, last};
+    return plain;
+  }
   const std::string_view before = rest_;
   const std::optional<double> value = parse_real(word());
   if (!value) rest_ = before;

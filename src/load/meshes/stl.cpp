@@ -65,10 +65,14 @@ Model read_binary(ByteView file, Companions& companions) {
   mesh.colors = facet_colors(file, count);
   mesh.faces.resize(count);
   PositionWelder welder(mesh.positions, count / 2);
+  // The normal that comes first belongs to the facet, and is often zero.
+  const auto position_of = [&](size_t facet, int corner) {
+    return value_at<vec3>(file, header_bytes + facet * facet_bytes + (corner + 1) * sizeof(vec3));
+  };
   for (size_t facet = 0; facet < count; ++facet) {
     for (int corner = 0; corner < 3; ++corner) {
-      // The normal that comes first belongs to the facet, and is often zero.
-      const auto position = value_at<vec3>(file, header_bytes + facet * facet_bytes + (corner + 1) * sizeof(vec3));
+      welder.prefetch(position_of(std::min(facet + 16, count - 1), corner));
+      const vec3 position = position_of(facet, corner);
       mesh.faces[facet][corner] = mesh.colors.empty() ? welder.index_of(position) : welder.add(position);
     }
   }

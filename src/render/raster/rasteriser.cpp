@@ -168,6 +168,7 @@ class Rasteriser {
             reinterpret_cast<const void*>((draw.first_face + first) * sizeof(uvec3));  // NOLINT(*-int-to-ptr)
         glDrawElementsInstanced(GL_TRIANGLES, count * 3, GL_UNSIGNED_INT, offset, GLsizei(range.count));
       }
+      if (first + most_faces < end) glFlush();
     }
   }
 

@@ -14,7 +14,7 @@ DeviceProfile DeviceProfile::of(std::string_view renderer) {
           .list_rows = 2048,
           .band_fragments = 48'000,  // these two stay in the processor's cache
           .strip_rows = 8,
-          .faces_a_call = size_t{1} << 20};  // it holds all of a call's vertices at once
+          .faces_a_call = size_t{1} << 15};  // its threads fill one call's triangles while the next call's are set up
 }
 
 }  // namespace limn
