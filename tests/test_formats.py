@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from helpers import CORPUS, area, at, data, image_bytes, limn, read, render, write
-from meshes import of
+from helpers import CORPUS, DATA, area, at, data, image_bytes, limn, read, render, write
+from meshes import of, zipped
 
 OBJ = "v -0.5 -0.5 0\nv 0.5 -0.5 0\nv 0.5 0.5 0\nv 0 0 0\nv -0.5 0.5 0\nf 1 2 3 4 5\n"
 CORNERS = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
@@ -113,19 +113,71 @@ def test_an_fbx_clip_plays():
     assert at(depth, -0.45, 0.1) == 5 and at(depth, -0.55, 0.1) == 0
 
 
+def test_fbx_transparency_and_a_z_up_axis():
+    material = 'Material: 7, "Material::glass", "" { ShadingModel: "phong"\nProperties70: {\n' \
+        'P: "TransparencyFactor", "Number", "", "A",0.6\nP: "TransparentColor", "Color", "", "A",1,1,1 } }\n'
+    text = FBX.replace("AnimationStack:", material + "AnimationStack:").replace('C: "OO",4,3', 'C: "OO",7,2\nC: "OO",4,3')
+    text = text.replace("-3 } }", '-3 }\nLayerElementMaterial: 0 { MappingInformationType: "AllSame"\n'
+                        'ReferenceInformationType: "IndexToDirect"\nMaterials: *1 { a: 0 } }\n'
+                        'Layer: 0 { LayerElement: { Type: "LayerElementMaterial"\nTypedIndex: 0 } } }')
+    assert at(render(of("a.fbx", text)), 0.2, 0.2)[3] == approx(0.4 * 255, abs=1)
+    text = FBX.replace('"",1 } }', '"",1\nP: "UpAxis", "int", "Integer", "",2 } }').replace("0,100,0 }", "0,0,100 }")
+    assert area(render(of("a.fbx", text))) == approx(0.5, abs=0.02)
+
+
+def test_an_fbx_from_blender_keeps_its_camera_lamp_shape_and_tiling():
+    """tests/data/README.md says what the file holds."""
+    def picture(pass_, time):
+        limn(DATA / "blender.fbx", "--camera", "Camera", "--size", 64, "--time", time, "--set", "/environment=none",
+             "-o", f"{pass_}=out.exr")
+        return read("out.exr")
+
+    assert [at(picture("position", time), 0.1, 0.1)[1] for time in (0, 0.5, 1)] == approx([0, 0.5, 1], abs=1e-3)
+    albedo = picture("albedo", 0)
+    assert [at(albedo, x)[:3].argmax() for x in (-0.375, -0.125, 0.125, 0.375)] == [0, 2, 0, 2]
+    assert (albedo[32, :, :3].max(-1) > 0).sum() == 32
+    # A lamp of 100 W, 2 m away, on a white diffuse surface.
+    assert at(picture("color", 0), 0.125)[0] == approx(100 / (4 * np.pi * 4) / np.pi, rel=0.12)
+
+
+AMF = '<?xml version="1.0"?><amf unit="meter"><object id="1"><mesh><vertices>' + "".join(
+    f"<vertex><coordinates><x>{x}</x><y>0</y><z>{y}</z></coordinates></vertex>" for x, y, _ in CORNERS) + \
+    "</vertices><volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>"
+
+
+def chunk(kind, *parts):
+    return struct.pack("<HI", kind, 6 + sum(map(len, parts))) + b"".join(parts)
+
+
+THREE_DS = chunk(0x4d4d, chunk(0x3d3d, chunk(0x4000, b"a\0", chunk(
+    0x4100, chunk(0x4110, struct.pack("<H9f", 3, 0, 0, 0, 1, 0, 0, 0, 0, 1)),
+    chunk(0x4120, struct.pack("<5H", 1, 0, 1, 2, 0))))))
+
+
+@pytest.mark.parametrize("name, content", [
+    ("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"), ("a.amf", AMF), ("a.3ds", THREE_DS),
+    ("a.zae", zipped({"manifest.xml": "<dae_root>b.dae</dae_root>", "b.dae": COLLADA}))],
+    ids=["off", "amf", "3ds", "zae"])
+def test_the_rarer_formats_stand_upright(name, content):
+    assert area(render(of(name, content))) == approx(0.5, abs=0.02)
+    assert at(data(of(name, content), "albedo"), 0.2, 0.2).min() > 0.3
+
+
+def test_an_off_file_that_promises_too_much_is_refused_at_once():
+    assert "cannot hold" in limn(write("a.off", "OFF\n353535235358 6 0\n0 0 0\n"), status=2).errors
+
+
 needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="there is no corpus beside the checkout")
 
 
 @needs_corpus
 @pytest.mark.release_only
 def test_the_whole_corpus_renders():
-    names = "generated models variants transport meshes/obj meshes/ply meshes/stl"
-    folders = [CORPUS / name for name in names.split()]
-    run = limn(*folders, "--size", 48, "-o", "{name}.png", "--strict", "--report", "report.json", status=2)
+    folders = [CORPUS / name for name in "generated models variants transport meshes wild".split()]
+    limn(*folders, "--size", 48, "-o", "{ext}/{name}.png", "--strict", "--report", "report.json")
     jobs = read("report.json")["jobs"]
-    assert [job["input"].split("/")[-1] for job in jobs if job["exit"]] == ["CesiumBalloonKTX2.glb"], run.errors
     for job in jobs:
-        if job["exit"] or job["input"].endswith(".json"):
+        if job["input"].endswith(".json"):
             continue
         # A fitted camera leaves a margin of 5%. A cut-out may add a little.
         image = read(job["outputs"][0])
