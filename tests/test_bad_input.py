@@ -120,7 +120,7 @@ def huge_png(model):
         (lambda m: m.node.update(mesh=5), "/nodes/0/mesh"),
         (lambda m: m["skins"][0].update(joints=[1]), "uses joint 1"),
         (
-            lambda m: m.attributes.update(POSITION=m.add([[0, 0, 0]] * 3 + [[float("nan")] * 3], min=[], max=[])),
+            lambda m: m.attributes.update(POSITION=m.add([[float("nan")] * 3] * 3 + [[0, 0, 0]], min=[], max=[])),
             "not a number",
         ),
         (lambda m: m.node.update(scale=[1e300] * 3), "not a number"),

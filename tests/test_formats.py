@@ -116,7 +116,8 @@ def test_an_fbx_clip_plays():
 def test_fbx_transparency_and_a_z_up_axis():
     material = 'Material: 7, "Material::glass", "" { ShadingModel: "phong"\nProperties70: {\n' \
         'P: "TransparencyFactor", "Number", "", "A",0.6\nP: "TransparentColor", "Color", "", "A",1,1,1 } }\n'
-    text = FBX.replace("AnimationStack:", material + "AnimationStack:").replace('C: "OO",4,3', 'C: "OO",7,2\nC: "OO",4,3')
+    text = FBX.replace("AnimationStack:", material + "AnimationStack:")
+    text = text.replace('C: "OO",4,3', 'C: "OO",7,2\nC: "OO",4,3')
     text = text.replace("-3 } }", '-3 }\nLayerElementMaterial: 0 { MappingInformationType: "AllSame"\n'
                         'ReferenceInformationType: "IndexToDirect"\nMaterials: *1 { a: 0 } }\n'
                         'Layer: 0 { LayerElement: { Type: "LayerElementMaterial"\nTypedIndex: 0 } } }')

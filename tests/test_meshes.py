@@ -139,7 +139,8 @@ def test_3mf_comes_in_metres_with_z_up(unit, size):
 @pytest.mark.parametrize("zip64", [False, True])
 def test_3mf_components_in_other_parts(zip64):
     component = '<component p:path="/3D/Objects/a b.model" objectid="7" transform="0.5 0 0 0 1 0 0 0 1 %d 0 0"/>'
-    root = model_3mf(f'<object id="1" name="pair"><components>{component % -500}{component % 500}</components></object>',
+    pair = component % -500 + component % 500
+    root = model_3mf(f'<object id="1" name="pair"><components>{pair}</components></object>',
                      '<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 500"/>')
     more = {"3D/Objects/a b.model": model_3mf(f'<object id="7" name="leaf">{mesh_3mf()}</object>', ""),
             "Metadata/thumbnail.png": image_bytes([[RED]])}

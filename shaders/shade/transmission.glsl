@@ -17,7 +17,8 @@ vec4 readBehind(Point point, Surface s, vec3 normal, float ior) {
 vec3 refractedLight(Point point, Surface s, vec3 normal, out vec3 open) {
   float ior = u_ior < 1.0 ? 1e3 : u_ior;  // glTF writes an infinite one as 0
 #ifdef DISPERSION
-  float spread = (ior - 1.0) * 0.025 * u_dispersion;  // half of (ior - 1) over the Abbe number, which is 20 / dispersion
+  // Half of (ior - 1) over the Abbe number, which is 20 / dispersion.
+  float spread = (ior - 1.0) * 0.025 * u_dispersion;
   vec4 red = readBehind(point, s, normal, max(ior - spread, 1.0));
   vec4 green = readBehind(point, s, normal, ior);
   vec4 blue = readBehind(point, s, normal, ior + spread);

@@ -28,7 +28,8 @@ words |= set(re.findall(r'"\w{2,40}"', (work / "gltf/seed").read_text()))
 busy_model().save(work / "glb/seed.glb")
 write(work / "obj/seed", "v 0 0 0 1 0 0\nv 1 0 0\nv .4 .4 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\ng a\nusemtl b\n"
       "f 1/1/1 2/1/1 3//1 -1\nl 1 2 3\np 1\n")
-write(work / "mtl/seed", "# Blender\nnewmtl m\nKd 1 .5 0\nKs 1\nNs 9\nPr 1\nd 0.5\nmap_Kd -s 2 2 -clamp on \"a b.png\"\n")
+write(work / "mtl/seed",
+      "# Blender\nnewmtl m\nKd 1 .5 0\nKs 1\nNs 9\nPr 1\nd 0.5\nmap_Kd -s 2 2 -clamp on \"a b.png\"\n")
 write(work / "stl/text", text_stl())
 write(work / "stl/binary", binary_stl(b"COLOR=abcd", 31))
 write(work / "ply/binary", ply("binary_big_endian", kind="double"))

@@ -5,6 +5,7 @@
 #include <Bnd_Box.hxx>
 #include <GeomLib.hxx>
 #include <IGESCAFControl_Reader.hxx>
+#include <IGESData_IGESEntity.hxx>
 #include <IGESData_IGESModel.hxx>
 #include <Message.hxx>
 #include <Message_Messenger.hxx>
@@ -20,6 +21,7 @@
 #include <TopoDS.hxx>
 #include <TopoDS_Edge.hxx>
 #include <TopoDS_Face.hxx>
+#include <TopoDS_Iterator.hxx>
 #include <XCAFApp_Application.hxx>
 #include <XCAFDoc_ColorTool.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
@@ -86,6 +88,20 @@ FaceColors face_colors(const TDF_Label& part) {
   return colors;
 }
 
+/// OpenCASCADE loses the colour of some IGES faces that it repairs. Those take that of the faces in their own group.
+void restore_colors(const TopoDS_Shape& group, FaceColors& colors) {
+  std::optional<vec4> shared;
+  for (TopoDS_Iterator child(group); child.More(); child.Next()) {
+    if (child.Value().ShapeType() < TopAbs_FACE) restore_colors(child.Value(), colors);
+  }
+  for (TopExp_Explorer face(group, TopAbs_FACE); face.More() && !shared; face.Next()) {
+    if (const vec4* color = colors.Seek(face.Current())) shared = *color;
+  }
+  for (TopExp_Explorer face(group, TopAbs_FACE); face.More() && shared; face.Next()) {
+    if (!colors.IsBound(face.Current())) colors.Bind(face.Current(), *shared);
+  }
+}
+
 /// Where the surface has none, as at the tip of a cone, that of the triangles stays.
 void set_true_normals(const TopoDS_Face& face, Poly_Triangulation& triangles) {
   triangles.ComputeNormals();
@@ -132,7 +148,8 @@ bool add_face(const TopoDS_Face& face, Mesh& mesh, Part& part) {
 
 class Walker {
  public:
-  Walker(Assembly& assembly, size_t most) : assembly_(assembly), most_(most) {}
+  Walker(Assembly& assembly, size_t most, bool colors_every_face)
+      : assembly_(assembly), most_(most), colors_every_face_(colors_every_face) {}
 
   void add(const TDF_Label& label, int parent, std::optional<vec4> inherited) {
     if (assembly_.occurrences.size() >= most_)
@@ -167,7 +184,8 @@ class Walker {
     part.origin = to_vec(box.CornerMin().XYZ());
     const BRepMesh_IncrementalMesh mesher(shape, std::sqrt(box.SquareExtent()) * relative_deflection, false,
                                           angular_deflection);
-    const FaceColors colors = face_colors(label);
+    FaceColors colors = face_colors(label);
+    if (colors_every_face_) restore_colors(shape, colors);
     for (TopExp_Explorer face(shape, TopAbs_FACE); face.More(); face.Next()) {
       const vec4* own = colors.Seek(face.Current());
       const std::optional<vec4> color = own != nullptr ? std::optional(*own) : std::nullopt;
@@ -180,11 +198,16 @@ class Walker {
 
   Assembly& assembly_;
   size_t most_;
+  bool colors_every_face_;
   std::map<int, int> parts_;  // by the label's tag
 };
 
-/// Each returns the millimetres in the file's unit.
-double read_step(const char* path, Handle(TDocStd_Document) & document) {
+struct FileFacts {
+  double unit = 1;  // in millimetres
+  bool colors_every_face = false;
+};
+
+FileFacts read_step(const char* path, Handle(TDocStd_Document) & document) {
   STEPCAFControl_Reader reader;
   if (reader.ReadFile(path) != IFSelect_RetDone) throw std::runtime_error("it is not a STEP file, or is damaged");
   // OpenCASCADE would open whatever files these name.
@@ -199,25 +222,34 @@ double read_step(const char* path, Handle(TDocStd_Document) & document) {
       {"inch", 25.4}, {"foot", 304.8}, {"metre", 1000}, {"centimetre", 10}, {"micrometre", 1e-3}};
   TCollection_AsciiString name = lengths.IsEmpty() ? "" : lengths.First();
   name.LowerCase();
-  return units.contains(name.ToCString()) ? units.at(name.ToCString()) : 1;
+  return {.unit = units.contains(name.ToCString()) ? units.at(name.ToCString()) : 1};
 }
 
-double read_iges(const char* path, Handle(TDocStd_Document) & document) {
+FileFacts read_iges(const char* path, Handle(TDocStd_Document) & document) {
   IGESCAFControl_Reader reader;
   reader.SetReadVisible(true);
   if (reader.ReadFile(path) != IFSelect_RetDone || !reader.Transfer(document))
     throw std::runtime_error("it is not an IGES file, or holds no shape that can be read");
-  return reader.IGESModel()->GlobalSection().UnitValue();
+  const Handle(IGESData_IGESModel) model = reader.IGESModel();
+  FileFacts facts{.unit = model->GlobalSection().UnitValue(), .colors_every_face = true};
+  for (int number = 1; number <= model->NbEntities(); ++number) {
+    const Handle(IGESData_IGESEntity) entity = model->Entity(number);
+    const bool is_face = entity->TypeNumber() == 143 || entity->TypeNumber() == 144;  // bounded and trimmed surfaces
+    const bool is_solid = entity->TypeNumber() == 186;
+    if ((is_face || is_solid) && entity->DefColor() == IGESData_DefVoid) facts.colors_every_face = false;
+  }
+  return facts;
 }
 
 void read(const char* path, bool is_iges, size_t most_occurrences, Assembly& assembly) {
   Message::DefaultMessenger()->RemovePrinters(STANDARD_TYPE(Message_PrinterOStream));
   Handle(TDocStd_Document) document = new TDocStd_Document("MDTV-XCAF");
   XCAFApp_Application::GetApplication()->InitDocument(document);
-  assembly.unit = is_iges ? read_iges(path, document) : read_step(path, document);
+  const FileFacts facts = is_iges ? read_iges(path, document) : read_step(path, document);
+  assembly.unit = facts.unit;
   TDF_LabelSequence roots;
   XCAFDoc_DocumentTool::ShapeTool(document->Main())->GetFreeShapes(roots);
-  Walker walker(assembly, most_occurrences);
+  Walker walker(assembly, most_occurrences, facts.colors_every_face);
   for (const TDF_Label& root : roots) walker.add(root, -1, std::nullopt);
 }
 
