@@ -106,6 +106,11 @@ def test_ply_colours_and_textures():
     assert colors(of("a.ply", ply(comment="comment TextureFile two tones.png\n", of_faces=uvs)), *points) == [BLUE, RED]
 
 
+def test_ply_faces_are_never_lost_in_silence():
+    assert "vertex_indices" in refused(write("a.ply", ply().replace(b"vertex_indices", b"corners")))
+    assert "no-break" in refused(write("a.ply", ply().replace(b"element face", "element\xa0face".encode())))
+
+
 def test_gaussian_splats_are_refused_by_name():
     assert "Gaussian splats" in refused(write("a.ply", ply(of_vertices=("property float f_dc_0\n", "1"))))
 

@@ -109,7 +109,8 @@ class Importer {
         int(cameras.size());
     Camera& camera = cameras.emplace_back(NamedCamera{.name = source.mName.data, .camera = {}}).camera;
     const double aspect = source.mAspect > 0 ? source.mAspect : 1;
-    const double fov = glm::degrees(2 * std::atan(std::tan(source.mHorizontalFOV / 2) / aspect));
+    const bool is_half = extension_ == ".fbx" && is_assimp_at_least(5, 3);
+    const double fov = glm::degrees(2 * std::atan(std::tan(source.mHorizontalFOV / (is_half ? 1.0 : 2.0)) / aspect));
     if (fov > 1e-3 && fov < 179) camera.fov = fov;
   }
 

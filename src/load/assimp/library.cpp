@@ -3,6 +3,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/version.h>
 #include <dlfcn.h>
 
 #include <cstring>
@@ -76,6 +77,10 @@ class FileSystem {
 };
 
 }  // namespace
+
+bool is_assimp_at_least(unsigned major, unsigned minor) {
+  return std::pair(ASSIMP(aiGetVersionMajor)(), ASSIMP(aiGetVersionMinor)()) >= std::pair(major, minor);
+}
 
 std::shared_ptr<const aiScene> read_with_assimp(ByteView file, const Path& path) {
   FileSystem files(file, path);

@@ -73,7 +73,8 @@ class MaterialImporter {
  private:
   /// The first of these kinds that the material has.
   TextureUse map(const Properties& given, std::initializer_list<aiTextureType> types) {
-    const auto wrap = [](std::optional<int32_t> mode) {
+    const auto wrap = [](std::optional<int32_t> given_mode) {
+      const int32_t mode = given_mode.value_or(aiTextureMapMode_Wrap);
       if (mode == aiTextureMapMode_Mirror) return Wrap::Mirror;
       return mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal ? Wrap::Clamp : Wrap::Repeat;
     };

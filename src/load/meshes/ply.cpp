@@ -75,6 +75,7 @@ class PlyReader {
     const ivec2 ends(element.find({"vertex1"}), element.find({"vertex2"}));
     if (element.name == "vertex") return read_vertices(element);
     if (element.name == "face" && corners >= 0) return read_faces(element, corners);
+    if (element.name == "face" && element.count > 0) bad_input("its faces have no list named vertex_indices");
     reader_.read(element, [&](const Record& record) {
       if (element.name == "tristrips" && corners >= 0) add_strips(record.lists[corners]);
       if (element.name == "edge" && ends.x >= 0 && ends.y >= 0)

@@ -51,6 +51,8 @@ Reader::Reader(ByteView file) : rest_(text_of(file)) {
 
 void Reader::read_statement(std::string_view line) {
   const std::string_view keyword = take_word(line);
+  if (keyword.find("\u00a0") != std::string_view::npos && !keyword.starts_with("comment"))
+    bad_input("the PLY header has a no-break space in \"{}\"; write a plain one", keyword.substr(0, 60));
   const std::string first = lower_case(std::string(take_word(line)));
   if (keyword == "comment" && first == "texturefile") texture_files_.emplace_back(trimmed(line));
   if (keyword == "format" && first != "ascii")
