@@ -169,6 +169,7 @@ class Smoother {
         return uint32_t(places_.size() + copy);
     }
     copied_.push_back(original);
+    mesh_.positions.push_back(mesh_.positions[original]);  // later fans measure their faces through it
     mesh_.normals.push_back(normal);
     return uint32_t(mesh_.normals.size() - 1);
   }

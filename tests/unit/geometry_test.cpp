@@ -4,6 +4,7 @@
 #include "geometry/polyhedra.h"
 #include "geometry/revolved.h"
 #include "geometry/surfaces.h"
+#include "geometry/topology.h"
 #include "geometry/triangulate.h"
 #include "properties.h"
 #include "scene/track.h"
@@ -127,6 +128,26 @@ TEST(Triangulation, NeverCoversTheWrongAreaForAnOutlineThatCrossesItself) {
     for (const uvec3& t : *triangles)
       excess += std::abs(glm::determinant(glm::dmat2(corners[t.y] - corners[t.x], corners[t.z] - corners[t.x])));
     RC_ASSERT(excess == 0);
+  });
+}
+
+TEST(Normals, OfAWeldedCylinderPointOutOfItsWallAndAlongItsAxis) {
+  holds([] {
+    Mesh mesh = cylinder_mesh(1, 1, any_real(0.01, 50), true, any_int(12, 90));
+    mesh.normals.clear();
+    mesh.uvs.clear();
+    mesh.tangents.clear();
+    for (vec3& position : mesh.positions) position = glm::round(position * 65536.0F) / 65536.0F + 0.0F;
+    weld(mesh);
+    add_normals(mesh);
+    for (const uvec3& face : mesh.faces) {
+      const vec3 first = mesh.positions[face.x];
+      const vec3 area = glm::cross(mesh.positions[face.y] - first, mesh.positions[face.z] - first);
+      for (int corner = 0; corner < 3 && area != vec3(0); ++corner) {
+        const vec3 expected = area.y == 0 ? mesh.positions[face[corner]] * vec3(1, 0, 1) : glm::normalize(area);
+        RC_ASSERT(glm::distance(mesh.normals[face[corner]], expected) < 2e-3F);
+      }
+    }
   });
 }
 
