@@ -56,6 +56,7 @@ class Supervising : public testing::Test {
 
 TEST_F(Supervising, ListsEachShotOnceAndInOrderWithAnyNumberOfWorkers) {
   std::vector<std::string> expected;
+  expected.reserve(50);
   for (int frame = 0; frame < 50; ++frame) expected.push_back(folder_ / fmt::format("a{}.png", frame));
   for (const int workers : {1, 3}) {
     EXPECT_EQ(run({job_of("a", R"({"turntable": 50})"), job_of("b", "{}")}, workers)["a"].written, expected);
